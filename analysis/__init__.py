@@ -1,0 +1,1 @@
+"""Scores, rival measures, fit statistics, placebo tests and figures."""

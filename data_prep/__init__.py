@@ -1,0 +1,1 @@
+"""Readers that build the vote Dataset."""

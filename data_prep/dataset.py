@@ -1,0 +1,89 @@
+"""The vote Dataset that every other package works on.
+
+A seat is a (legislator, Congress, party). Each Congress has its own roster, so ``vote`` is as wide as the
+largest roster, not as the number of people who ever served, and its size follows the number of votes.
+
+Dimensions
+    ``legislator``  the source's identifiers (ICPSR numbers for Voteview), sorted
+    ``congress``    integers, sorted
+    ``party``       labels, sorted (``D``, ``I`` and ``R`` for Voteview)
+    ``rollcall``    0, 1, ... in order of Congress
+    ``seat``        0, 1, ... in order of Congress
+    ``column``      a place in a roster: the k-th seat of a Congress votes in column k
+
+Variables
+    ``vote (rollcall, column)``     int8: +1 yea, -1 nay, 0 neither
+    ``signal (rollcall, party)``    int8: the leaders' position, +1, -1 or 0 for none
+    ``evidence (rollcall, party)``  how each position is known; empty where there is none
+    ``rollcall_congress``, ``rollnumber (rollcall)``   the Congress, and the source's identifier within it
+    ``seat_legislator``, ``seat_congress``, ``seat_party``, ``is_leader (seat)``
+    ``name (legislator)``
+
+Where the source has them
+    ``leader_vote``, ``whip_vote (rollcall, party)``   int8: how that day's floor leader and whip voted
+    ``date``, ``bill``, ``question``, ``description (rollcall)``   text, empty if unknown
+    ``session``, ``clerk_rollnumber (rollcall)``   integers, 0 if unknown
+    ``bioguide_id``, ``state``, ``nominate_dim1 (legislator)``
+
+Attributes
+    ``provenance``   JSON: ``chamber``, ``inputs`` (file name to SHA-256) and ``exclusions`` (cause to count)
+"""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.data_prep.errors import DataError
+
+_REQUIRED = {
+    "vote": ("rollcall", "column"),
+    "signal": ("rollcall", "party"),
+    "evidence": ("rollcall", "party"),
+    "rollcall_congress": ("rollcall",),
+    "rollnumber": ("rollcall",),
+    "seat_legislator": ("seat",),
+    "seat_congress": ("seat",),
+    "seat_party": ("seat",),
+    "is_leader": ("seat",),
+    "name": ("legislator",),
+}
+
+
+def provenance(data: xr.Dataset) -> dict[str, Any]:
+    """The chamber, input hashes and exclusion counts of a Dataset."""
+    return json.loads(data.attrs.get("provenance", "{}"))
+
+
+def validate(data: xr.Dataset) -> xr.Dataset:
+    """Return ``data`` if it has the layout that this module describes, or raise ``DataError``."""
+    for name, dims in _REQUIRED.items():
+        if name not in data or data[name].dims != dims:
+            raise DataError(f"the Dataset needs a variable {name!r} with dimensions {dims}")
+    for name in ("vote", "signal"):
+        values = data[name].values
+        if values.dtype != np.int8 or values.min(initial=0) < -1 or values.max(initial=0) > 1:
+            raise DataError(f"{name!r} must be int8 and hold only +1, -1 and 0")
+    for name, dim in [
+        ("rollcall_congress", "congress"),
+        ("seat_congress", "congress"),
+        ("seat_legislator", "legislator"),
+        ("seat_party", "party"),
+    ]:
+        if dim not in data.indexes or not data.indexes[dim].is_unique:
+            raise DataError(f"the Dataset needs a coordinate {dim!r} without repeats")
+        if (data.indexes[dim].get_indexer(pd.Index(data[name].values)) < 0).any():
+            raise DataError(f"{name!r} holds a value that is not in the coordinate {dim!r}")
+    for name in ("congress", "rollcall_congress", "seat_congress"):
+        if (np.diff(data[name].values) < 0).any():
+            raise DataError(f"{name!r} must be in ascending order")
+    if data[["seat_legislator", "seat_congress", "seat_party"]].to_dataframe().duplicated().any():
+        raise DataError("a (legislator, congress, party) has more than one seat")
+    for congress in data["congress"].values:
+        roster = int((data["seat_congress"].values == congress).sum())
+        votes = data["vote"].values[data["rollcall_congress"].values == congress]
+        if roster > data.sizes["column"] or votes[:, roster:].any():
+            raise DataError(f"the votes of Congress {congress} do not match its {roster} seats")
+    return data

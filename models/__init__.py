@@ -1,0 +1,1 @@
+"""The loyalty model: PyMC builders, the likelihood, samplers and a simulator."""

@@ -1,0 +1,1 @@
+"""Measure party loyalty apart from ideology."""
