@@ -1,1 +1,29 @@
 """Readers that build the vote Dataset."""
+
+from party_loyalty.data_prep.congresses import parse_congresses
+from party_loyalty.data_prep.dataset import provenance, validate
+from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.filters import Filters
+from party_loyalty.data_prep.groups import load_group
+from party_loyalty.data_prep.leaders import read_leaders
+from party_loyalty.data_prep.positions import read_positions
+from party_loyalty.data_prep.signals import with_positions
+from party_loyalty.data_prep.table import read_table
+from party_loyalty.data_prep.views import long_votes, select_congresses
+from party_loyalty.data_prep.voteview import load_voteview
+
+__all__ = [
+    "DataError",
+    "Filters",
+    "load_group",
+    "load_voteview",
+    "long_votes",
+    "parse_congresses",
+    "provenance",
+    "read_leaders",
+    "read_positions",
+    "read_table",
+    "select_congresses",
+    "validate",
+    "with_positions",
+]

@@ -1,0 +1,47 @@
+"""What is left out before a fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.term import Term
+
+
+@dataclass(frozen=True)
+class Filters:
+    """What to drop. The first three apply to Voteview's files only.
+
+    ``unanimous`` drops roll calls without both a yea and a nay. ``min_votes`` drops a member from a Congress
+    in which they cast fewer yeas and nays on the roll calls that remain; 0 keeps everyone.
+    """
+
+    president: bool = True
+    delegates: bool = True
+    speaker_elections: bool = True
+    unanimous: bool = True
+    min_votes: int = 20
+
+
+def drop_uninformative(term: Term, filters: Filters) -> None:
+    """Drop unanimous roll calls and members with few votes, again and again, since each can cause the other."""
+    member = pd.factorize(term.seats["legislator"])[0]
+    while True:
+        if filters.unanimous:
+            vote = term.vote[:, term.kept_seats]
+            divided = (vote.max(axis=1, initial=0) > 0) & (vote.min(axis=1, initial=0) < 0)
+            term.drop_rollcalls("unanimous_rollcalls", ~divided)
+        if filters.min_votes <= 0:
+            break
+        cast = np.count_nonzero(term.vote[term.kept_rollcalls], axis=0)
+        # Someone who switched party has two seats, whose votes count together.
+        few = (np.bincount(member, cast)[member] < filters.min_votes) | (cast == 0)
+        if not term.drop_seats("members_with_few_votes", few):
+            break
+    if not (term.kept_rollcalls.any() and term.kept_seats.any()):
+        raise DataError(
+            f"nothing is left of Congress {term.congress} ({len(term.rollcalls):,} roll calls) without "
+            f"unanimous roll calls and members with under {filters.min_votes} votes; "
+            "leave it out or lower min_votes"
+        )

@@ -1,0 +1,54 @@
+"""Tables of the positions that parties' leaders took."""
+
+import pandas as pd
+
+from party_loyalty.data_prep.codes import UNKNOWN, Codes, advice, decode
+from party_loyalty.data_prep.table import (
+    SHIPPED,
+    Source,
+    input_hash,
+    integers,
+    is_missing,
+    literal,
+    missing_column,
+    read_table,
+    refuse_rows,
+)
+
+BUILTIN = SHIPPED / "leadership" / "leader_positions.csv"
+
+_NUMBERS = ("congress", "session", "clerk_rollnumber")
+
+
+def read_positions(source: Source = "builtin", *, codes: Codes | None = None) -> pd.DataFrame:
+    """Read a table of positions; ``"builtin"`` is the shipped, model-labelled one for the House.
+
+    It needs ``party``, ``direction`` and one of ``rollcall``, ``rollnumber``, or ``session`` with
+    ``clerk_rollnumber``. ``direction`` comes back as +1, -1 or 0 for a free vote, by ``codes`` or the usual
+    spellings; rows that leave it empty are left out. ``evidence`` is ``user`` unless given. Other columns
+    are kept as text, and the index holds the row numbers.
+    """
+    table = read_table(
+        BUILTIN if isinstance(source, str) and source == "builtin" else source,
+        ("party", "direction"),
+        optional=("rollcall", "rollnumber", *_NUMBERS),
+        aliases={"term": "congress", "position": "direction"},
+        label="positions",
+    )
+    table.attrs["hash"] = input_hash(table)
+    if not ("rollcall" in table or "rollnumber" in table or {"session", "clerk_rollnumber"} <= {*table}):
+        raise missing_column(table, "'rollcall', 'rollnumber', or 'session' with 'clerk_rollnumber'")
+    table = table[~is_missing(table["direction"])].copy()
+
+    places, texts = pd.factorize(table["direction"])
+    direction = decode(texts, codes)[places]
+    cause = "the direction {direction!r} " + literal(advice(texts, "direction_codes"))
+    refuse_rows(table, direction == UNKNOWN, cause)
+    table["direction"] = direction
+    for column in table.columns.intersection(_NUMBERS):
+        table[column] = integers(table, column, optional=column != "congress")
+    if "rollnumber" in table and table["rollnumber"].str.fullmatch("[0-9]{0,15}").all():
+        table["rollnumber"] = integers(table, "rollnumber", optional=True)
+    evidence = table.get("evidence", pd.Series("", index=table.index, dtype="str"))
+    table["evidence"] = evidence.str.lower().mask(is_missing(evidence), "user")
+    return table

@@ -1,0 +1,53 @@
+"""Parts and other shapes of a loaded Dataset."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.data_prep.congresses import Congresses, parse_congresses
+from party_loyalty.data_prep.dataset import validate
+from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.ledger import read_ledger, with_ledger
+
+
+def select_congresses(data: xr.Dataset, congresses: Congresses) -> xr.Dataset:
+    """These Congresses alone, with only the legislators and parties that sat in them."""
+    wanted = parse_congresses(congresses)
+    absent = np.setdiff1d(wanted, data["congress"].values)
+    if len(absent):
+        raise DataError(f"Congress {absent[0]} is not among those loaded: {data['congress'].values.tolist()}")
+    seats = np.isin(data["seat_congress"].values, wanted)
+    part = data.isel(
+        congress=np.isin(data["congress"].values, wanted),
+        rollcall=np.isin(data["rollcall_congress"].values, wanted),
+        seat=seats,
+        column=slice(np.unique(data["seat_congress"].values[seats], return_counts=True)[1].max()),
+        legislator=data.indexes["legislator"].isin(data["seat_legislator"].values[seats]),
+        party=data.indexes["party"].isin(data["seat_party"].values[seats]),
+    )
+    part = part.assign_coords({d: np.arange(part.sizes[d]) for d in ("rollcall", "seat") if d in part.coords})
+    part["vote"] = part["vote"].copy(data=np.ascontiguousarray(part["vote"].values))
+    return validate(with_ledger(part, read_ledger(part)) if "ledger" in part.attrs else part)
+
+
+def long_votes(data: xr.Dataset) -> pd.DataFrame:
+    """A row per yea or nay: ``congress, rollcall, legislator, party, vote, signal``.
+
+    ``rollcall`` is the source's identifier (``rollnumber``), so ``load_votes`` reads the result back.
+    ``vote`` is +1 or -1, and ``signal`` is the position of the member's own party, or 0.
+    """
+    rollcall, column = np.nonzero(data["vote"].values)
+    congress = data["rollcall_congress"].values
+    seat = np.searchsorted(data["seat_congress"].values, congress)[rollcall] + column
+    party = data.indexes["party"].get_indexer(pd.Index(data["seat_party"].values))[seat]
+    return pd.DataFrame(
+        {
+            "congress": congress[rollcall],
+            "rollcall": pd.Index(data["rollnumber"].values).take(rollcall),
+            "legislator": pd.Index(data["seat_legislator"].values).take(seat),
+            "party": data.indexes["party"].take(party),
+            "vote": data["vote"].values[rollcall, column],
+            "signal": data["signal"].values[rollcall, party],
+        },
+        copy=False,
+    )
