@@ -6,6 +6,7 @@ from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.filters import Filters
 from party_loyalty.data_prep.groups import load_group
 from party_loyalty.data_prep.leaders import read_leaders
+from party_loyalty.data_prep.own_votes import load_votes
 from party_loyalty.data_prep.positions import read_positions
 from party_loyalty.data_prep.signals import with_positions
 from party_loyalty.data_prep.table import read_table
@@ -16,6 +17,7 @@ __all__ = [
     "DataError",
     "Filters",
     "load_group",
+    "load_votes",
     "load_voteview",
     "long_votes",
     "parse_congresses",

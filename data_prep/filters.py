@@ -8,10 +8,12 @@ import pandas as pd
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.term import Term
 
+_TERRITORIES = ["AS", "DC", "GU", "MP", "PR", "VI"]
+
 
 @dataclass(frozen=True)
 class Filters:
-    """What to drop. The first three apply to Voteview's files only.
+    """What to drop. The first three are for Voteview's files; ``president`` also for pscl's.
 
     ``unanimous`` drops roll calls without both a yea and a nay. ``min_votes`` drops a member from a Congress
     in which they cast fewer yeas and nays on the roll calls that remain; 0 keeps everyone.
@@ -24,8 +26,17 @@ class Filters:
     min_votes: int = 20
 
 
+def is_president(members: pd.DataFrame) -> pd.Series:
+    """The id cannot tell: party switchers get ids that start with 9 too."""
+    return members["state"] == "USA"
+
+
+def is_delegate(members: pd.DataFrame) -> pd.Series:
+    return members["state"].isin(_TERRITORIES)
+
+
 def drop_uninformative(term: Term, filters: Filters) -> None:
-    """Drop unanimous roll calls and members with few votes, again and again, since each can cause the other."""
+    """Drop unanimous roll calls and members with few votes, repeatedly, since each can cause the other."""
     member = pd.factorize(term.seats["legislator"])[0]
     while True:
         if filters.unanimous:

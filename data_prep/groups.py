@@ -5,7 +5,15 @@ from pathlib import Path
 import pandas as pd
 
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.table import SHIPPED, Source, integers, missing_column, read_table, refuse_rows
+from party_loyalty.data_prep.table import (
+    ALIASES,
+    SHIPPED,
+    Source,
+    integers,
+    missing_column,
+    read_table,
+    refuse_rows,
+)
 
 _IDENTIFIERS = ("legislator", "icpsr")
 
@@ -22,7 +30,7 @@ def load_group(name_or_path: Source) -> pd.DataFrame:
         if source not in shipped:
             raise DataError(f"{source}: no such file, and no such group as {', '.join(shipped)}")
         source = shipped[source]
-    table = read_table(source, optional=(*_IDENTIFIERS, "name"), label="group")
+    table = read_table(source, optional=(*_IDENTIFIERS, "name"), aliases=ALIASES, label="group")
     column = next((name for name in _IDENTIFIERS if name in table), None)
     if column is None:
         raise missing_column(table, "'legislator' or 'icpsr'")

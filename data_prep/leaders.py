@@ -38,7 +38,7 @@ def read_leaders(path: Source | None = None) -> pd.DataFrame:
 
 
 def _dates(table: pd.DataFrame, column: str) -> pd.Series:
-    """Dates with a four-digit year. If that comes last, the column must show whether day or month is first."""
+    """Dates with a four-digit year. If that is last, the column must show whether day or month is first."""
     texts = table[column].mask(is_missing(table[column]))
     day_first = texts.str.extract(r"^(\d\d?)[./-](\d\d?)[./-]\d{4}").astype(float).max() > 12
     numeric = texts.str.match(r"\d\d?[./-]\d\d?[./-]", na=False)

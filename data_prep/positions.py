@@ -4,6 +4,7 @@ import pandas as pd
 
 from party_loyalty.data_prep.codes import UNKNOWN, Codes, advice, decode
 from party_loyalty.data_prep.table import (
+    ALIASES,
     SHIPPED,
     Source,
     input_hash,
@@ -32,7 +33,7 @@ def read_positions(source: Source = "builtin", *, codes: Codes | None = None) ->
         BUILTIN if isinstance(source, str) and source == "builtin" else source,
         ("party", "direction"),
         optional=("rollcall", "rollnumber", *_NUMBERS),
-        aliases={"term": "congress", "position": "direction"},
+        aliases=ALIASES | {"position": "direction"},
         label="positions",
     )
     table.attrs["hash"] = input_hash(table)

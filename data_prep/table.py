@@ -18,6 +18,16 @@ type Source = str | os.PathLike[str] | pd.DataFrame
 
 SHIPPED = Path(__file__).parent / "tables"
 
+ALIASES = {
+    "term": "congress",
+    "member": "legislator",
+    "member_id": "legislator",
+    "legislator_id": "legislator",
+    "rollcall_id": "rollcall",
+    "rollcall_number": "rollcall",
+    "vote_id": "rollcall",
+}
+
 _WHOLE_DECIMAL = re.compile(r"([+-]?\d+)[.,]00?")
 _INVISIBLE = str.maketrans({"\ufeff": None, "\u200b": None, "\N{MINUS SIGN}": "-"})
 

@@ -77,6 +77,8 @@ def read_cells(path: Path, expected: Collection[str]) -> pd.DataFrame:
 
 def numbered(frame: pd.DataFrame) -> pd.DataFrame:
     """A DataFrame with any named index as columns, and its rows numbered from 1."""
+    if frame.index.names == [None] and pd.api.types.is_string_dtype(frame.index):
+        frame = frame.rename_axis("")  # row names, which R also writes under an empty header
     named = [name for name in frame.index.names if name not in (None, "row", *frame.columns)]
     if named:
         frame = pd.concat([frame.index.to_frame()[named], frame], axis=1)

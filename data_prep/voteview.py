@@ -10,7 +10,7 @@ import xarray as xr
 from party_loyalty.data_prep import voteview_files as files
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.filters import Filters, drop_uninformative
+from party_loyalty.data_prep.filters import Filters, drop_uninformative, is_delegate, is_president
 from party_loyalty.data_prep.leaders import mark_leaders, read_leaders
 from party_loyalty.data_prep.signals import Positions, with_positions
 from party_loyalty.data_prep.table import SHIPPED, Source, file_hash
@@ -26,13 +26,13 @@ def load_voteview(
     chamber: str = "house",
     data_dir: str | os.PathLike[str] | None = None,
     positions: Positions | None = None,
-    filters: Filters = Filters(),  # noqa: B008 (frozen)
+    filters: Filters = Filters(),
     leaders: Source | None = None,
 ) -> xr.Dataset:
     """Load Congresses such as ``112``, ``range(103, 114)`` or ``"103,105-107"``.
 
-    ``data_dir`` is laid out like Voteview's site (``votes/``, ``members/``, ``rollcalls/``) or holds the files
-    directly; without it they are downloaded once into the user's cache. ``positions`` is as in
+    ``data_dir`` is laid out like Voteview's site (``votes/``, ``members/``, ``rollcalls/``) or holds the
+    files directly; without it they are downloaded once into the user's cache. ``positions`` is as in
     ``with_positions``, by default ``"builtin"`` for the House and none for the Senate; ``[]`` means none.
     ``leaders`` replaces the shipped table of House leaders (see ``read_leaders``).
 
@@ -56,9 +56,9 @@ def load_voteview(
         if offices is not None:
             mark_leaders(term, offices)
         if filters.president:
-            term.drop_seats("president", files.is_president(term.seats))
+            term.drop_seats("president", is_president(term.seats))
         if filters.delegates:
-            term.drop_seats("delegates", files.is_delegate(term.seats))
+            term.drop_seats("delegates", is_delegate(term.seats))
         if filters.speaker_elections and house:
             term.drop_rollcalls("speaker_elections", _elects_speaker(term, elections))
         drop_uninformative(term, filters)

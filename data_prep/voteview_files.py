@@ -13,7 +13,6 @@ from party_loyalty.data_prep.table_files import check_file, open_text, reading
 _ORD_HEADER = 36
 _SIGNS = np.array([0, 1, 1, 1, -1, -1, -1, 0, 0, 0], dtype=np.int8)  # by cast code
 _PARTIES = {100: "D", 200: "R", 328: "I"}
-_TERRITORIES = ["AS", "DC", "GU", "MP", "PR", "VI"]
 _ROLLCALL_TEXT = {
     "date": "date",
     "bill_number": "bill",
@@ -74,15 +73,6 @@ def read_members(path: Path, congress: int) -> pd.DataFrame:
         }
     )
     return members.drop_duplicates("legislator").sort_values("legislator", ignore_index=True)
-
-
-def is_president(members: pd.DataFrame) -> pd.Series:
-    """The id cannot tell: party switchers get ids that start with 9 too."""
-    return members["state"] == "USA"
-
-
-def is_delegate(members: pd.DataFrame) -> pd.Series:
-    return members["state"].isin(_TERRITORIES)
 
 
 def read_rollcalls(path: Path, congress: int) -> pd.DataFrame:
