@@ -103,7 +103,7 @@ def _from_matrix(table: pd.DataFrame, congress: np.ndarray, codes: Codes | None)
 
 
 def number_rows(*keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each entry's rank among the distinct combinations of these integer keys, and the first entry of each."""
+    """Each entry's rank among the distinct combinations of the keys, and the first entry of each."""
     combined = np.zeros(len(keys[0]), dtype=np.int64)
     for key in keys:
         codes, values = pd.factorize(key, sort=True)

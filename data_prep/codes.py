@@ -48,7 +48,7 @@ def decode(texts: Sequence[str] | pd.Index, codes: Codes | None = None) -> np.nd
         known |= {"1": 1, "-1": -1}
         if "-1" in keys:
             known["0"] = 0
-        elif "1" in keys and all(known.get(key) != -1 for key in keys):
+        elif "1" in keys and "+1" not in texts and all(known.get(key) != -1 for key in keys):
             known["0"] = -1
     known |= given
     return np.array([known.get(key, UNKNOWN) for key in keys], dtype=np.int8)

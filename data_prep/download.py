@@ -1,7 +1,6 @@
 """Fetch Voteview's files into the user's cache."""
 
 import os
-import sys
 from pathlib import Path
 
 import pooch
@@ -25,7 +24,7 @@ def download(kind: str, name: str) -> Path:
         return folder / name
     url = f"{os.environ.get('PARTY_LOYALTY_VOTEVIEW_URL', VOTEVIEW_URL).rstrip('/')}/{kind}/{name}"
     downloader = pooch.HTTPDownloader(
-        progressbar=sys.stderr.isatty(), timeout=30, chunk_size=2**16, hooks={"response": _refuse_page}
+        progressbar=True, timeout=30, chunk_size=2**16, hooks={"response": _refuse_page}
     )
     try:
         # Voteview changes its files in place, so no hash is known beforehand; the Dataset records it.

@@ -51,7 +51,7 @@ def _dates(table: pd.DataFrame, column: str) -> pd.Series:
     )
     dates = dates.fillna(others)
     refuse_rows(table, dates.isna() & texts.notna(), cause)
-    return dates.dt.tz_localize(None).dt.normalize()
+    return dates.dt.tz_localize(None).dt.normalize().dt.as_unit("us")
 
 
 def mark_leaders(term: Term, leaders: pd.DataFrame) -> None:

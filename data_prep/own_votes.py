@@ -79,7 +79,9 @@ def load_votes(
             term.drop_seats("president", is_president(term.seats))
         drop_uninformative(term, filters)
     facts = {"chamber": chamber, "inputs": inputs, "numbered_terms": "congress" in table}
-    return with_positions(assemble(terms, filters=asdict(filters), **facts), positions, codes=direction_codes)
+    return with_positions(
+        assemble(terms, filters=asdict(filters), **facts), positions, direction_codes=direction_codes
+    )
 
 
 def _with_legislator(table: pd.DataFrame) -> pd.DataFrame:
@@ -186,7 +188,7 @@ def _refuse_clash(
     """Name the first ``bad`` ballot, and another with its ``key`` but a different ``value``."""
     if bad.any():
         one = int(np.argmax(bad))
-        other = np.argmax((key == key[one]) & (value != value[one]))
+        other = int(np.argmax((key == key[one]) & (value != value[one])))
         first, second = sorted(table.index[ballots.row[[one, other]]])
         rollnumber = ballots.rollcalls["rollnumber"].iloc[ballots.rollcall[one]]
         hint = "" if "congress" in table else "; if numbers restart each term, add a column 'congress'"

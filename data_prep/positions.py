@@ -21,13 +21,13 @@ BUILTIN = SHIPPED / "leadership" / "leader_positions.csv"
 _NUMBERS = ("congress", "session", "clerk_rollnumber")
 
 
-def read_positions(source: Source = "builtin", *, codes: Codes | None = None) -> pd.DataFrame:
+def read_positions(source: Source = "builtin", *, direction_codes: Codes | None = None) -> pd.DataFrame:
     """Read a table of positions; ``"builtin"`` is the shipped, model-labelled one for the House.
 
     It needs ``party``, ``direction`` and one of ``rollcall``, ``rollnumber``, or ``session`` with
-    ``clerk_rollnumber``. ``direction`` comes back as +1, -1 or 0 for a free vote, by ``codes`` or the usual
-    spellings; rows that leave it empty are left out. ``evidence`` is ``user`` unless given. Other columns
-    are kept as text, and the index holds the row numbers.
+    ``clerk_rollnumber``. ``direction`` comes back as +1, -1 or 0 for a free vote, by ``direction_codes``
+    or the usual spellings; rows that leave it empty are left out. ``evidence`` is ``user`` unless given.
+    Other columns are kept as text, and the index holds the row numbers.
     """
     table = read_table(
         BUILTIN if isinstance(source, str) and source == "builtin" else source,
@@ -42,7 +42,7 @@ def read_positions(source: Source = "builtin", *, codes: Codes | None = None) ->
     table = table[~is_missing(table["direction"])].copy()
 
     places, texts = pd.factorize(table["direction"])
-    direction = decode(texts, codes)[places]
+    direction = decode(texts, direction_codes)[places]
     cause = "the direction {direction!r} " + literal(advice(texts, "direction_codes"))
     refuse_rows(table, direction == UNKNOWN, cause)
     table["direction"] = direction

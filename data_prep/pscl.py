@@ -24,7 +24,7 @@ def read_rollcall_object(path: Path) -> tuple[pd.DataFrame, Codes]:
     """
     found = _rollcall_object(path)
     votes = found["votes"]
-    check_size(str(path), votes.size)
+    check_size(str(path), votes.shape)
     members = pd.DataFrame(found.get("legis.data")).rename(columns=column_key).reset_index(drop=True)
     if "party" not in members:
         raise DataError(f"{path}: the rollcall object has no column 'party' in its legis.data")
@@ -33,7 +33,7 @@ def read_rollcall_object(path: Path) -> tuple[pd.DataFrame, Codes]:
     members = members.assign(legislator=ids, name=members.get("name", names))
     members = members[members.columns.intersection(["legislator", "name", "party", "state", "is_leader"])]
     values = np.ma.asarray(votes.data if hasattr(votes, "dims") else votes)
-    matrix = pd.DataFrame(np.where(np.ma.getmaskarray(values), None, values.data), columns=rollcalls)
+    matrix = pd.DataFrame(values.data, columns=rollcalls, dtype=object).mask(np.ma.getmaskarray(values))
     table = read_table(pd.concat([members, matrix], axis=1), label=str(path))
     table.attrs["path"] = path
     codes = {

@@ -26,7 +26,9 @@ _US_PARTIES = {
 _DROPPED = -1
 
 
-def with_positions(data: xr.Dataset, positions: Positions, *, codes: Codes | None = None) -> xr.Dataset:
+def with_positions(
+    data: xr.Dataset, positions: Positions, *, direction_codes: Codes | None = None
+) -> xr.Dataset:
     """A copy of ``data`` whose signals come from ``positions`` alone.
 
     ``positions`` is a path, a DataFrame, ``"builtin"`` or a sequence of them, in which a later table replaces
@@ -40,7 +42,7 @@ def with_positions(data: xr.Dataset, positions: Positions, *, codes: Codes | Non
     hashes: dict[str, str] = {}
     rows = pd.DataFrame(columns=["congress", "source_row", "party", "direction", "evidence"], dtype=int)
     for source in sources:
-        table = read_positions(source, codes=codes)
+        table = read_positions(source, direction_codes=direction_codes)
         for name, digest in table.attrs["hash"].items():
             hashes[name if hashes.get(name, digest) == digest else f"{name} ({len(hashes) + 1})"] = digest
         matched = _match(table, data, rollcalls, ledger)
@@ -109,8 +111,9 @@ def _match(table: pd.DataFrame, data: xr.Dataset, rollcalls: pd.DataFrame, ledge
         *(name for entry in ledger.values() for name in entry["parties"]),
     }
     keys = {match_key(name) for name in known}
-    party = table["party"].map(match_key)
-    party = party.where(party.isin(keys), party.map(_US_PARTIES))
+    usual = {_US_PARTIES.get(key, key): key for key in sorted(keys)}
+    spellings = {other: usual.get(_US_PARTIES.get(other, other)) for other in [*_US_PARTIES, *usual]}
+    party = table["party"].map(match_key).map(spellings | {key: key for key in keys})
     listed = literal(", ".join(sorted(map(str, known))[:40]))
     refuse_rows(table, ~party.isin(keys), "the party {party!r} is not among those in the votes: " + listed)
 
@@ -126,7 +129,7 @@ def _find_rollcalls(table: pd.DataFrame, rollcalls: pd.DataFrame) -> np.ndarray:
     found = np.full(len(table), -1)
     for column in table.columns.intersection(["rollcall", "rollnumber"]):
         keys = table[column].astype(object).map(match_key).astype("str")
-        rows = table[~is_missing(keys)].assign(key=keys)
+        rows = table.assign(key=keys)[~is_missing(keys)]
         hit = _look_up(rows, rollcalls.rename(columns={"rollnumber": "key"}), [*within, "key"])
         refuse_rows(rows, hit < 0, f"no roll call {{{column}}}{where}")
         found[~is_missing(keys)] = hit

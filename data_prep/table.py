@@ -53,7 +53,7 @@ def read_table(
     aliases = aliases or {}
     if isinstance(source, pd.DataFrame):
         name, path, cells = label, None, numbered(source)
-        check_size(name, cells.size)
+        check_size(name, cells.shape)
     else:
         path = Path(source).expanduser()
         name, cells = str(path), read_cells(path, {*required, *optional, *aliases})
@@ -108,8 +108,8 @@ def clean(value: object) -> str:
 
 
 def match_key(value: object) -> str:
-    """What two spellings of one identifier share: letter case and leading zeros do not count."""
-    text = clean(value).casefold()
+    """What two spellings of one identifier share: case, leading zeros and a last full stop do not count."""
+    text = unicodedata.normalize("NFKC", clean(value)).casefold().removesuffix(".")
     return str(int(text)) if text.isdecimal() else text
 
 

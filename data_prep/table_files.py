@@ -5,6 +5,7 @@ import csv
 import gzip
 import lzma
 import re
+import struct
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,8 +19,23 @@ import pandas as pd
 from party_loyalty.data_prep.errors import DataError
 
 MAX_BYTES = 2 * 10**9
+MAX_EXCEL_BYTES = 50 * 10**6
 MAX_CELLS = 100 * 10**6
+MAX_WIDE_CELLS = 25 * 10**6  # every cell of a matrix is a vote, so it costs more memory
+_WIDE = 100
 _HEADER_WITHIN = 50
+_EXCEL = (".xlsx", ".xlsm")
+_DAMAGE = (
+    ValueError,
+    KeyError,
+    OSError,
+    EOFError,
+    BadZipFile,
+    csv.Error,
+    lzma.LZMAError,
+    struct.error,
+    zlib.error,
+)
 _OPENERS: dict[str, Callable[..., IO]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -29,18 +45,26 @@ def column_key(header: object) -> str:
     return key.replace("roll_call", "rollcall").replace("roll_number", "rollnumber")
 
 
-def check_size(name: str, cells: int) -> None:
-    """Refuse a table of more than ``MAX_CELLS`` cells."""
-    if cells > MAX_CELLS:
-        raise DataError(f"{name}: more than the limit of {MAX_CELLS:,} cells; leave out columns or terms")
+def _max_rows(width: int) -> int:
+    return (MAX_CELLS if width < _WIDE else MAX_WIDE_CELLS) // max(width, 1)
+
+
+def check_size(name: str, shape: tuple[int, int]) -> None:
+    """Refuse a table with too many cells."""
+    if shape[0] > (limit := _max_rows(shape[1])):
+        raise DataError(
+            f"{name}: more than the limit of {limit:,} rows for {shape[1]:,} columns; "
+            "leave out columns or terms"
+        )
 
 
 def check_file(path: Path) -> None:
-    """Refuse a path that is no file, or a file of more than ``MAX_BYTES``."""
+    """Refuse a path that is no file, or too large a file."""
     if not path.is_file():
         raise DataError(f"{path}: no such file")
-    if path.stat().st_size > MAX_BYTES:
-        raise DataError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes; leave out columns or terms")
+    limit = MAX_EXCEL_BYTES if path.suffix.lower() in _EXCEL else MAX_BYTES
+    if path.stat().st_size > limit:
+        raise DataError(f"{path}: larger than the limit of {limit:,} bytes; leave out columns or terms")
 
 
 @contextmanager
@@ -52,7 +76,7 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except UnicodeError as error:
         raise DataError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8' or .xlsx") from error
-    except (ValueError, OSError, EOFError, csv.Error, BadZipFile, lzma.LZMAError, zlib.error) as error:
+    except _DAMAGE as error:
         raise DataError(f"{path}: cannot be read: {' '.join(str(error).split())[:300]}") from error
 
 
@@ -68,7 +92,7 @@ def read_cells(path: Path, expected: Collection[str]) -> pd.DataFrame:
     if suffix in (".xls", ".ods", ".numbers", ".sav", ".zip"):
         raise DataError(f"{path}: {suffix} files are not read; save the table as CSV or .xlsx")
     with reading(path):
-        if suffix in (".xlsx", ".xlsm"):
+        if suffix in _EXCEL:
             return _excel(path, expected)
         if suffix not in (".dta", ".parquet", ".pq"):
             return _delimited(path, expected)
@@ -88,8 +112,8 @@ def numbered(frame: pd.DataFrame) -> pd.DataFrame:
 def _stata(path: Path) -> pd.DataFrame:
     with pd.read_stata(path, iterator=True) as reader:
         width = len(reader.variable_labels())
-        frame = reader.read(MAX_CELLS // width + 1)
-    check_size(str(path), frame.size)
+        frame = reader.read(_max_rows(width) + 1)
+    check_size(str(path), frame.shape)
     return frame
 
 
@@ -97,7 +121,7 @@ def _parquet(path: Path) -> pd.DataFrame:
     from pyarrow import parquet
 
     metadata = parquet.read_metadata(path)
-    check_size(str(path), metadata.num_rows * metadata.num_columns)
+    check_size(str(path), (metadata.num_rows, metadata.num_columns))
     return pd.read_parquet(path)
 
 
@@ -136,13 +160,17 @@ def _delimited(path: Path, expected: Collection[str]) -> pd.DataFrame:
             sep=separator,
             names=range(width),
             skiprows=place,
-            nrows=MAX_CELLS // width + 1,
-            dtype="category" if width < 100 else object,  # saves memory on long tables, costs time on wide
+            nrows=_max_rows(width) + 1,
+            dtype="category" if width < _WIDE else object,  # saves memory on long tables, costs time on wide
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
         )
-    check_size(str(path), rows.size)
+    check_size(str(path), rows.shape)
+    # An unquoted separator in a name would shift the cells after it.
+    extra = rows.iloc[:, len(heads[separator][place]) :]
+    if extra.size and len(shifted := extra.index[(extra != "").any(axis=1)]):
+        raise DataError(f"{path}, row {place + 1 + shifted[0]}: more cells than the header has names")
     return _below_header(rows, place + 1)
 
 
@@ -150,7 +178,7 @@ def _excel(path: Path, expected: Collection[str]) -> pd.DataFrame:
     """The one sheet whose header has the most expected names."""
     options = {"header": None, "dtype": object, "na_filter": False}
     with pd.ExcelFile(path, engine="openpyxl") as book:
-        heads = book.parse(None, nrows=_HEADER_WITHIN, **options)
+        heads = pd.read_excel(book, None, nrows=_HEADER_WITHIN, **options)
         found = {name: _find_header(head.values, expected) for name, head in heads.items() if head.size}
         if not found:
             raise DataError(f"{path}: the file is empty")
@@ -160,7 +188,7 @@ def _excel(path: Path, expected: Collection[str]) -> pd.DataFrame:
             raise DataError(
                 f"{path}: the sheets {sheet!r} and {rivals[0]!r} both look like the table; keep one"
             )
-        rows = book.parse(sheet, nrows=MAX_CELLS // heads[sheet].shape[1] + 1, **options)
-    check_size(str(path), rows.size)
+        rows = pd.read_excel(book, sheet, nrows=_max_rows(heads[sheet].shape[1]) + 1, **options)
+    check_size(str(path), rows.shape)
     place = found[sheet][1]
     return _below_header(rows.iloc[place:], place + 1)

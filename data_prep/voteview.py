@@ -8,6 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty.data_prep import voteview_files as files
+from party_loyalty.data_prep.codes import Codes
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.filters import Filters, drop_uninformative, is_delegate, is_president
@@ -26,6 +27,7 @@ def load_voteview(
     chamber: str = "house",
     data_dir: str | os.PathLike[str] | None = None,
     positions: Positions | None = None,
+    direction_codes: Codes | None = None,
     filters: Filters = Filters(),
     leaders: Source | None = None,
 ) -> xr.Dataset:
@@ -66,7 +68,9 @@ def load_voteview(
 
     inputs = {path.name: file_hash(path) for three in paths.values() for path in three}
     data = assemble(terms, chamber=chamber, inputs=inputs, filters=asdict(filters))
-    return with_positions(data, ("builtin" if house else []) if positions is None else positions)
+    if positions is None:
+        positions = "builtin" if house else []
+    return with_positions(data, positions, direction_codes=direction_codes)
 
 
 def _locate(data_dir: str | os.PathLike[str] | None, kind: str, stem: str) -> Path:
