@@ -1,0 +1,67 @@
+"""One Markov chain: the order of the moves in a sweep, and the warm-up that learns the joint ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from party_loyalty.models.design import Design
+from party_loyalty.models.moves import tuning
+from party_loyalty.models.moves.gauge import move_gauge
+from party_loyalty.models.moves.members import move_deltas, move_ideal_points
+from party_loyalty.models.moves.rollcalls import move_rollcalls
+from party_loyalty.models.moves.scales import move_scales
+from party_loyalty.models.target import State, signalled_terms
+
+WARM_UP = 150
+# The joint moves are learned twice, because the first set is what brings the chain to the posterior's bulk.
+_LEARN_AFTER = (0.25, 0.7)
+_STATES_TO_LEARN_FROM = 12
+
+
+class Chain:
+    """The first ``tune`` sweeps are warm-up; after them the transition kernel never changes."""
+
+    def __init__(self, design: Design, state: State, rng: np.random.Generator, tune: int = WARM_UP) -> None:
+        self.design, self.state, self.rng, self.tune = design, replace(state), rng, tune
+        self.sweeps = 0
+        self.moves = tuning.LearnedMoves()
+        self._recent: list[State] = []
+
+    def sweep(self) -> State:
+        """Update every parameter once, and return the new state."""
+        self._move_ideology()
+        if len(self.design.seats):
+            self._move_loyalty()
+        self.sweeps += 1
+        if self.sweeps <= self.tune:
+            self._recent = [*self._recent[1 - 2 * _STATES_TO_LEARN_FROM :], replace(self.state)]
+            if self.sweeps in [int(share * self.tune) for share in _LEARN_AFTER]:
+                self.moves = self._learn(self._recent[::-2][::-1])
+        return replace(self.state)
+
+    def _move_ideology(self) -> None:
+        design, state, rng = self.design, self.state, self.rng
+        terms = move_rollcalls(design, state, rng)
+        if self.moves.ideal_points:
+            terms = self.moves.ideal_points.move(state, terms, rng, tune=self.sweeps < self.tune)
+        move_ideal_points(design, state, terms.legislator, rng)
+        move_gauge(design, state, rng)
+
+    def _move_loyalty(self) -> None:
+        design, state, rng = self.design, self.state, self.rng
+        terms = signalled_terms(design, state)
+        if self.moves.deltas:
+            terms = self.moves.deltas.move(state, terms, rng, tune=self.sweeps < self.tune)
+        seat_terms = move_deltas(design, state, terms.seat, rng)
+        if self.moves.rescale:
+            for _ in range(2):
+                seat_terms = self.moves.rescale.move(design, state, seat_terms, rng)
+        if design.has_scales:
+            move_scales(design, state, rng)
+
+    def _learn(self, states: list[State]) -> tuning.LearnedMoves:
+        return tuning.LearnedMoves(
+            tuning.learn_ideal_point_move(self.design, states),
+            tuning.learn_delta_move(self.design, states),
+            tuning.learn_rescale(self.design, states),
+        )

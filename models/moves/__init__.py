@@ -1,0 +1,1 @@
+"""Markov moves, each of which leaves the posterior invariant."""

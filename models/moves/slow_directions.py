@@ -1,0 +1,81 @@
+"""Find the directions in which alternating between members and roll calls crawls.
+
+A displacement of the members is slow if the roll calls can absorb it: widening the gap between the parties,
+drifting from Congress to Congress, or making a whole party more loyal. The share absorbed is an eigenvalue of
+the posterior's curvature, averaged over warm-up.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import eigsh
+
+from party_loyalty.models.design import congress_rows
+from party_loyalty.models.kernel import Layout
+
+MIN_ABSORBED = 0.3
+
+
+class Directions(NamedTuple):
+    """Displacements of about one posterior sd, and each roll call's best affine account of them."""
+
+    member: np.ndarray  # (direction, member)
+    intercept: np.ndarray  # (direction, rollcall)
+    slope: np.ndarray  # (direction, rollcall), on x
+
+
+def find_directions(
+    layout: Layout,
+    column_member: np.ndarray,
+    x: np.ndarray,
+    curvature: np.ndarray,
+    loading: np.ndarray | None,
+    ridge: np.ndarray,
+    prior: sparse.csr_array,
+    most: int,
+) -> Directions:
+    """The slowest directions of the parameters that ``column_member`` indexes.
+
+    Each roll call regresses ``loading * displacement`` on 1 and x, weighted by its votes' ``curvature`` and shrunk
+    by its ``ridge``. ``prior`` is the parameters' prior precision. No ``loading`` means 1.
+    """
+    size = prior.shape[0]
+    diagonal = prior.diagonal()
+    absorbed = sparse.diags_array(diagonal) - prior
+    regressions = []
+    for congress, rows in congress_rows(layout):
+        columns = np.flatnonzero(column_member[congress] >= 0)
+        members = column_member[congress, columns]
+        roster_x = x[layout.column_legislator[congress]].astype(np.float32)
+        total = curvature[rows].sum(axis=1) + ridge[rows]
+        centre = curvature[rows] @ roster_x / total
+        deviation = roster_x - centre[:, None].astype(np.float32)
+        spread = (curvature[rows] * deviation**2).sum(axis=1) + ridge[rows] * (1 + centre**2)
+        weighted = (curvature[rows] if loading is None else curvature[rows] * loading[rows])[:, columns]
+        diagonal = diagonal + np.bincount(members, np.abs(weighted).sum(axis=0), size)
+        level = weighted / np.sqrt(total[:, None], dtype=np.float32)
+        tilt = weighted * deviation[:, columns] / np.sqrt(spread[:, None], dtype=np.float32)
+        pairs = np.repeat(members, len(members)), np.tile(members, len(members))
+        absorbed += sparse.coo_array(((level.T @ level + tilt.T @ tilt).ravel(), pairs), shape=(size, size))
+        regressions.append((rows, members, level, tilt, total, spread, centre))
+
+    member = _slowest(absorbed, diagonal, most)
+    intercept, slope = np.zeros((2, len(member), len(layout.vote)), np.float32)
+    for rows, members, level, tilt, total, spread, centre in regressions:
+        displacement = member[:, members].astype(np.float32)
+        slope[:, rows] = displacement @ tilt.T / np.sqrt(spread)
+        intercept[:, rows] = displacement @ level.T / np.sqrt(total) - slope[:, rows] * centre
+    return Directions(member.astype(np.float32), intercept, slope)
+
+
+def _slowest(absorbed: sparse.csr_array, diagonal: np.ndarray, most: int) -> np.ndarray:
+    size = len(diagonal)
+    unit = sparse.diags_array(diagonal**-0.5)
+    matrix = unit @ absorbed @ unit
+    if size < 8 * most:
+        shares, vectors = np.linalg.eigh(matrix.toarray())
+    else:
+        shares, vectors = eigsh(matrix, most, which="LA", v0=np.cos(np.arange(size)), tol=1e-4)
+    slow = np.flatnonzero(shares > MIN_ABSORBED)[-most:]
+    return (unit @ vectors[:, slow] / np.sqrt(np.maximum(1 - shares[slow], 1e-5))).T
