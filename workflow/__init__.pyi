@@ -1,0 +1,13 @@
+from . import analysis as analysis
+from . import data_prep as data_prep
+from . import models as models
+from .data_prep import DataError as DataError
+from .data_prep import Filters as Filters
+from .data_prep import load_group as load_group
+from .data_prep import load_votes as load_votes
+from .data_prep import load_voteview as load_voteview
+from .fitting import fit as fit
+from .models import Prior as Prior
+from .models import simulate as simulate
+from .run import Run as Run
+from .run import open_run as open_run
