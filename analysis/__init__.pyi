@@ -1,1 +1,2 @@
 from .fit import Fit as Fit
+from .identification import check_identification as check_identification
