@@ -1,2 +1,12 @@
+from .figures.style import save_figure as save_figure
 from .fit import Fit as Fit
+from .goodness import fit_statistics as fit_statistics
+from .goodness import rollcall_fit as rollcall_fit
 from .identification import check_identification as check_identification
+from .logit import GroupLogit as GroupLogit
+from .logit import group_logit as group_logit
+from .logit import group_sample as group_sample
+from .question_types import vote_types as vote_types
+from .rivals.tallies import close_votes as close_votes
+from .rivals.unity import party_unity as party_unity
+from .rivals.unity import unity_votes as unity_votes

@@ -1,0 +1,1 @@
+"""Figures for print. Each function returns a ``matplotlib.figure.Figure``."""

@@ -1,0 +1,60 @@
+"""How each party voted, and how often each member sided with theirs."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+type Parties = Sequence[str] | None
+
+
+def congress_votes(data: xr.Dataset) -> Iterator[tuple[slice, slice, np.ndarray]]:
+    """Each Congress's roll calls, its seats, and their votes (roll call by seat)."""
+    for congress in data["congress"].values:
+        rows, seats = (
+            slice(*np.searchsorted(data[name].values, [congress, congress + 1]))
+            for name in ("rollcall_congress", "seat_congress")
+        )
+        yield rows, seats, data["vote"].values[rows, : seats.stop - seats.start]
+
+
+def two_parties(data: xr.Dataset, parties: Parties = None) -> list[str]:
+    """``parties``, checked, or else the two with the most seats, in alphabetical order."""
+    seats = pd.Series(data["seat_party"].values).value_counts()
+    chosen = sorted(seats.index[:2]) if parties is None else list(parties)
+    if len(chosen) != 2 or chosen[0] == chosen[1] or not set(chosen) <= set(seats.index):
+        raise ValueError(f"this measure compares two of the parties {sorted(seats.index)}, not {chosen}")
+    return chosen
+
+
+def party_majorities(data: xr.Dataset) -> pd.DataFrame:
+    """Roll call by party: +1 or -1 as most of the party's voting members voted, 0 for a tie."""
+    member = (data["seat_party"].values[:, None] == data["party"].values).astype(np.float32)
+    margins = np.concatenate([vote @ member[seats] for _, seats, vote in congress_votes(data)])
+    return pd.DataFrame(np.sign(margins).astype(np.int8), columns=data.indexes["party"])
+
+
+def close_votes(data: xr.Dataset) -> np.ndarray:
+    """Whether each roll call's yea share is strictly between 35% and 65% (Snyder and Groseclose 2000)."""
+    vote = data["vote"].values
+    return 10 * np.abs(vote.sum(axis=1)) < 3 * np.count_nonzero(vote, axis=1)
+
+
+def party_support(data: xr.Dataset, selected: np.ndarray, parties: Sequence[str]) -> pd.DataFrame:
+    """By seat: ``votes`` cast on the selected roll calls, and ``score``, the percentage with the party.
+
+    Roll calls on which the member's party was tied do not count, and members of other parties have no score.
+    """
+    line = party_majorities(data).to_numpy() * np.isin(data["party"].values, parties) * selected[:, None]
+    party = data.indexes["party"].get_indexer(pd.Index(data["seat_party"].values))
+    agreed, cast = np.zeros((2, data.sizes["seat"]), int)
+    for rows, seats, vote in congress_votes(data):
+        sided = vote * line[rows][:, party[seats]]
+        agreed[seats], cast[seats] = (sided > 0).sum(axis=0), np.count_nonzero(sided, axis=0)
+    return pd.DataFrame({"votes": cast, "score": 100 * agreed / np.where(cast > 0, cast, np.nan)})
+
+
+def seat_keys(data: xr.Dataset) -> pd.DataFrame:
+    """``congress, legislator, party`` of each seat, on which every table of members can be merged."""
+    return pd.DataFrame({name: data[f"seat_{name}"].values for name in ("congress", "legislator", "party")})

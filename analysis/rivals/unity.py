@@ -1,0 +1,29 @@
+"""Party unity votes and scores, by Voteview's rule."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.analysis.rivals.tallies import (
+    Parties,
+    party_majorities,
+    party_support,
+    seat_keys,
+    two_parties,
+)
+
+
+def unity_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
+    """Whether, on each roll call, most of one party opposed most of the other. A tied party opposes nobody."""
+    return party_majorities(data)[two_parties(data, parties)].prod(axis=1).to_numpy() < 0
+
+
+def party_unity(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
+    """A row per seat: ``congress, legislator, party, party_unity, unity_votes``.
+
+    ``party_unity`` is the percentage of the ``unity_votes`` cast on which the member sided with their party.
+    ``parties`` names the two that are compared, by default the largest; anyone else has no score.
+    """
+    parties = two_parties(data, parties)
+    support = party_support(data, unity_votes(data, parties=parties), parties)
+    return seat_keys(data).assign(party_unity=support["score"], unity_votes=support["votes"])
