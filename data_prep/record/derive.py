@@ -85,8 +85,8 @@ class Reading:
         for link in self.links:
             if (chance := confidence(link, weights)) < min_confidence:
                 continue
-            direction, source = self.ballots.direction(link)
             officer = link.speech.officer
+            direction, source = self.ballots.direction(officer, link.roll, link.appeals)
             if direction:
                 rows.append(
                     {
@@ -152,10 +152,10 @@ def read_congress(
             f"{record or 'govinfo'}: no House granule of Congress {congress}; "
             "files must keep govinfo's names, such as CREC-2005-07-20-pt1-PgH6196.htm"
         )
-    docket = Docket(rollcalls, tallies)
+    docket, ballots = Docket(rollcalls, tallies), Ballots(data)
     printed = {roll.date for roll in docket.rolls if roll.tally}
-    found = [link for speech in speeches for link in links(speech, docket)]
-    return Reading(congress, found, rollcalls, Ballots(data), sorted(vote_days - days_read - printed))
+    found = [link for speech in speeches for link in links(speech, docket, ballots)]
+    return Reading(congress, found, rollcalls, ballots, sorted(vote_days - days_read - printed))
 
 
 def _with_days_before(days: set[str], count: int) -> set[str]:

@@ -12,7 +12,7 @@ REPORTER = "REPORTER"  # the Record's own account of what happened
 
 _PAGE_MARK = r"(?:\[\[Page [^\]\n]{1,12}\]\]|[{\[]time[}\]] +\d+)"
 _PAGE_BREAK = re.compile(rf"\n(?<!\n\n)\n*+ *+{_PAGE_MARK} *\n+")
-_CORRECTION = re.compile(r"= NOTE =.{0,3000}?= END NOTE =+", re.S)
+_CORRECTION = re.compile(r"={1,40} NOTE =.{0,3000}?= END NOTE =+", re.S)
 _INLINE_MARK = re.compile(_PAGE_MARK + " ?")
 _CAPTION = re.compile(r"(?i:(?:[\w.]+ ){0,2}?(?:amendments?|motion)\b.{0,70}?offered\s+by\s+m[rsi].*)")
 _BLOCK = re.compile(

@@ -1,7 +1,6 @@
 """Derive the House leaders' positions from the Congressional Record."""
 
 import argparse
-import tempfile
 from pathlib import Path
 
 
@@ -23,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from party_loyalty.data_prep.output import write_csv
     from party_loyalty.data_prep.record import derive_positions
 
     out = args.out.expanduser()
@@ -38,12 +38,7 @@ def run(args: argparse.Namespace) -> int:
         whips=args.whips,
         min_confidence=args.min_confidence,
     )
-    # A spreadsheet would take text that begins with one of these for a formula.
-    table = table.replace(r"^([=+@-])", r"'\1", regex=True)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=out.parent) as scratch:
-        table.to_csv(Path(scratch, out.name), index=False)
-        Path(scratch, out.name).replace(out)
+    write_csv(table, out)
     rollcalls = len(table.drop_duplicates(["congress", "rollnumber"]))
     print(f"Wrote {len(table)} positions on {rollcalls} roll calls to {out}")
     return 0
