@@ -6,6 +6,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Collection
+from datetime import date, timedelta
 from pathlib import Path
 from typing import IO
 
@@ -24,6 +25,7 @@ RETRY = Retry(
     total=6, connect=1, backoff_factor=2, status_forcelist=(429, 500, 502, 503, 504), raise_on_status=False
 )
 _FAILURES_IN_A_ROW = 3
+_LATEST_PUBLICATION = timedelta(days=30)
 
 
 def fetch_days(days: Collection[str]) -> list[Path]:
@@ -37,9 +39,9 @@ def fetch_days(days: Collection[str]) -> list[Path]:
     ).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     paths = {day: folder / f"CREC-{day}.zip" for day in sorted(days)}
-    wanted = [day for day, path in paths.items() if not path.is_file()]
+    wanted = [day for day, path in paths.items() if not (path.is_file() or _marker(path).is_file())]
     base = os.environ.get("PARTY_LOYALTY_GOVINFO_URL", GOVINFO_URL).rstrip("/")
-    failures, in_a_row = [], 0
+    failures, absent, in_a_row = [], [], 0
     with requests.Session() as session:
         session.mount(base, HTTPAdapter(max_retries=RETRY))
         session.headers["User-Agent"] = f"party-loyalty {requests.utils.default_user_agent()}"
@@ -48,16 +50,28 @@ def fetch_days(days: Collection[str]) -> list[Path]:
             in_a_row = in_a_row + 1 if cause else 0
             if cause:
                 failures.append(f"{day} ({cause})")
+            elif not paths[day].is_file():
+                absent.append(day)
             if in_a_row == _FAILURES_IN_A_ROW and done < len(wanted):
                 failures.append(f"so the {len(wanted) - done} days from {wanted[done]} on were not tried")
                 break
             time.sleep(PAUSE_SECONDS)
+    # A wrong mirror has no issue for any day, so absence is believed only of a site that gave some.
+    if any(paths[day].is_file() for day in wanted):
+        for day in absent:
+            if date.fromisoformat(day) < date.today() - _LATEST_PUBLICATION:
+                _marker(paths[day]).touch()
     if failures:
         raise DataError(
             f"cannot download the Record from {base} for {', '.join(failures)}. Run the command again to "
             f"resume, or pass --record {folder} to go on without these days"
         )
     return [path for path in paths.values() if path.is_file()]
+
+
+def _marker(path: Path) -> Path:
+    """The empty file that stands for a day without an issue, so that a full cache needs no network."""
+    return path.with_suffix(".no-issue")
 
 
 def _fetch(session: requests.Session, url: str, path: Path) -> str:

@@ -6,6 +6,7 @@ import tarfile
 import textwrap
 import threading
 import zipfile
+from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pandas as pd
@@ -13,6 +14,7 @@ import pytest
 
 from party_loyalty.commands import positions as command
 from party_loyalty.data_prep import DataError, Filters, load_voteview, read_positions
+from party_loyalty.data_prep.output import write_csv
 from party_loyalty.data_prep.record import derive_positions, govinfo
 from party_loyalty.data_prep.record.granules import read_granules
 
@@ -145,6 +147,22 @@ def test_words_give_the_direction_when_the_leader_did_not_vote_and_tabling_inver
     assert coded(house, today) == [("Adler", 2, -1)]
 
 
+def test_an_appeal_that_the_leaders_vote_contradicts_does_not_decide(house):
+    speech = f"Mr. BOYD. I urge you to pass this bill. {ARGUMENT} They say: please vote against this bill."
+    table = derive_positions(117, record=write_record(house, [CALL_UP, YIELD, speech]), **house)
+    assert table[["direction", "sentence"]].values.tolist() == [[1, "I urge you to pass this bill."]]
+
+
+@pytest.mark.parametrize(("absent", "source"), [([], "floor_leader"), ([2], "whip")])
+def test_without_a_vote_or_an_appeal_the_next_in_rank_gives_the_direction(house, absent, source):
+    path = house["data_dir"] / "H117_votes.csv"
+    votes = pd.read_csv(path)
+    votes[~votes["icpsr"].isin(absent)].to_csv(path, index=False)
+    record = write_record(house, [CALL_UP, YIELD, f"Ms. ADLER. This bill is overdue. {ARGUMENT}"])
+    table = derive_positions(117, record=record, **house)
+    assert table[["rollnumber", "direction", "direction_from"]].values.tolist() == [[5, 1, source]]
+
+
 def test_a_voice_vote_ends_the_matter(house):
     voice = ["The SPEAKER. The question is on the passage of the bill.", "The bill was passed."]
     assert coded(house, FOR_THE_BILL + voice) == []
@@ -228,6 +246,32 @@ def test_the_command_writes_a_file_that_a_fit_takes_and_keeps_an_existing_one(ho
         command.run(args)
 
 
+@pytest.mark.parametrize("saved_as", ["untouched", "csv", "european_csv", "xlsx"])
+def test_a_file_corrected_in_a_spreadsheet_reaches_the_signals(house, tmp_path, saved_as):
+    today = [
+        *FOR_THE_BILL,
+        " Motion to Recommit Offered by Ms. Eames",
+        f'Mr. COLE of Texas. {ARGUMENT} Vote for the motion to recommit; and vote against this "bill".',
+    ]
+    path = tmp_path / "out.csv"
+    write_csv(derive_positions(117, record=write_record(house, today), **house), path)
+    expected = {"D": [0, 0, 0, 0, 1, 0], "R": [1, 0, 0, 0, -1, 0]}
+    if saved_as != "untouched":
+        sheet = pd.read_csv(path, parse_dates=["vote_date", "speech_date"])
+        sheet["direction"] = sheet["direction"].mask(sheet["rollnumber"] == 1)  # struck out
+        sheet.loc[len(sheet), ["congress", "rollnumber", "party", "direction"]] = [117, 3, "D", -1]  # added
+        expected = {"D": [0, 0, -1, 0, 1, 0], "R": [0, 0, 0, 0, -1, 0]}
+    if saved_as == "csv":
+        sheet.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n", date_format="%m/%d/%Y")
+    elif saved_as == "european_csv":
+        sheet.to_csv(path, index=False, sep=";", decimal=",", date_format="%d.%m.%Y", float_format="%g")
+    elif saved_as == "xlsx":
+        sheet.to_excel(path := path.with_suffix(".xlsx"), index=False)
+    data = load_voteview(117, positions=path, filters=Filters(speaker_elections=False, min_votes=0), **house)
+    assert data["signal"].to_pandas().to_dict("list") == expected
+    assert data["evidence"].sel(party="R").values[4] == "rule_coded"
+
+
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """A stand-in for govinfo on loopback. ``answers`` maps a day to its replies; the last repeats."""
@@ -265,11 +309,21 @@ def test_download_waits_as_told_caches_the_house_and_lists_absent_days(house, se
     table = derive_positions(117, **house)
     assert table["rollnumber"].tolist() == [5] and table.attrs["missing_days"] == [NEXT_DAY]
     assert 30 in server.waits
-    (cached,) = (tmp_path / "cache" / "record").iterdir()
+    (cached,) = (tmp_path / "cache" / "record").glob("*.zip")
     with zipfile.ZipFile(cached) as archive:
         assert archive.namelist() == [f"CREC-{DAY}/html/CREC-{DAY}-pt1-PgH10.htm"]
-    derive_positions(117, **house)
-    assert server.asked.count(DAY) == 2
+    server.asked.clear()
+    assert derive_positions(117, **house).attrs["missing_days"] == [NEXT_DAY]
+    assert server.asked == []
+
+
+def test_a_day_is_asked_for_again_if_it_is_recent_or_the_site_had_nothing(server):
+    today = str(date.today())
+    assert govinfo.fetch_days([DAY]) == []
+    server.answers[DAY] = [(200, {}, package(DAY, FOR_THE_BILL))]
+    for _ in range(2):
+        assert len(govinfo.fetch_days([DAY, today])) == 1
+    assert server.asked == [DAY, DAY, today, today]
 
 
 @pytest.mark.parametrize("reply", [(429, {}, b""), (200, {}, b"<html>Sign in</html>")])
@@ -294,6 +348,14 @@ def test_a_real_package_reads_as_plain_text(shared):
     granules = list(read_granules([shared / "record" / "CREC-2005-07-20.zip"], {"2005-07-20"}))
     assert len(granules) > 50
     assert not any("<pre>" in granule.text or "Record Online through" in granule.text for granule in granules)
+
+
+def test_the_shipped_117th_is_the_unedited_output(shared):
+    derived = derive_positions(
+        117, record=shared / "record" / "house_117.tar.xz", data_dir=shared / "voteview"
+    )
+    shipped = read_positions().query("congress == 117")
+    assert shipped.astype(str).values.tolist() == derived[shipped.columns].astype(str).values.tolist()
 
 
 def test_the_104th_agrees_with_its_labels(shared):
