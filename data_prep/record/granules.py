@@ -20,6 +20,17 @@ _NAME = re.compile(
 _HEADER = re.compile(r"\A.{0,600}?^From the Congressional Record Online[^\n]*", re.S | re.M)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+# zipfile takes a damaged flag for encryption or an unknown method, both of which are a RuntimeError.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    lzma.LZMAError,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+)
 
 
 @dataclass(frozen=True)
@@ -67,8 +78,8 @@ def _files(path: Path, days: Container[str]) -> Iterator[tuple[str, bytes]]:
     elif path.name.lower().endswith(_ARCHIVES):
         try:
             yield from _members(path, days)
-        except (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError) as error:
-            cause = str(error).splitlines()[0].rstrip(":")
+        except _DAMAGE as error:
+            cause = str(error).partition("\n")[0].rstrip(":") or "it ends early"
             raise DataError(
                 f"{path}: the archive is damaged or unreadable ({cause}); get it again"
             ) from error
@@ -78,13 +89,17 @@ def _members(path: Path, days: Container[str]) -> Iterator[tuple[str, bytes]]:
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as package:
             for name in package.namelist():
-                if _wanted(name, days):
-                    yield name, package.read(name)
+                with package.open(name) as entry:  # opening checks the name against the archive's index
+                    if _wanted(name, days):
+                        yield name, entry.read()
     else:
         with tarfile.open(path) as bundle:
             for member in bundle:
                 if _wanted(member.name, days) and (file := bundle.extractfile(member)):
                     yield member.name, file.read()
+            # tarfile takes a bad header for the end, and gzip checks its sum only when read to the last byte.
+            if bundle.fileobj.read(-1).strip(b"\0"):
+                raise tarfile.ReadError("a header is invalid")
 
 
 def read_granules(paths: list[Path], days: Container[str]) -> Iterator[Granule]:

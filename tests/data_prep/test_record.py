@@ -221,6 +221,17 @@ def test_folders_and_archives_agree_and_damage_is_named(house, tmp_path, caplog)
         derive_positions(117, record=tmp_path / "empty", **house)
 
 
+def test_damage_that_leaves_an_archive_readable_is_still_refused(house, tmp_path):
+    (tmp_path / "day.zip").write_bytes(package(DAY, FOR_THE_BILL))
+    with tarfile.open(tmp_path / "day.tar.gz", "w:gz", compresslevel=0) as archive:
+        archive.add(write_record(house, FOR_THE_BILL), "record")
+    for name, old, new in [("day.zip", b"PgH10", b"PgX10"), ("day.tar.gz", b"pass this", b"stop this")]:
+        before, _, after = (tmp_path / name).read_bytes().rpartition(old)
+        (tmp_path / name).write_bytes(before + new + after)
+        with pytest.raises(DataError, match="the archive is damaged"):
+            list(read_granules([tmp_path / name], {DAY}))
+
+
 def test_the_command_writes_a_file_that_a_fit_takes_and_keeps_an_existing_one(house, tmp_path):
     record = write_record(
         house, [CALL_UP, YIELD, f"Mr. BOYD. =1+1, so I urge you to pass this bill. {ARGUMENT}"]
