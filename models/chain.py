@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from party_loyalty.models.design import Design
-from party_loyalty.models.moves import tuning
-from party_loyalty.models.moves.gauge import move_gauge
+from party_loyalty.models.mode import settle_rollcalls
+from party_loyalty.models.moves import gauge, tuning
 from party_loyalty.models.moves.members import move_deltas, move_ideal_points
 from party_loyalty.models.moves.rollcalls import move_rollcalls
 from party_loyalty.models.moves.scales import move_scales
@@ -16,6 +16,17 @@ WARM_UP = 150
 # The joint moves are learned twice, because the first set is what brings the chain to the posterior's bulk.
 _LEARN_AFTER = (0.25, 0.7)
 _STATES_TO_LEARN_FROM = 12
+
+
+def spread_start(design: Design, mode: State, rng: np.random.Generator) -> State:
+    """A start that is further from the mode than the posterior reaches, in each party's loyalty too."""
+    state = replace(mode)
+    gauge.stretch(state, gauge.best_stretch(design, state, len(state.x) - len(state.beta))[0])
+    state.x = state.x + rng.normal(0, 0.1 * state.x.std(), len(state.x))
+    state.delta = state.delta + rng.normal(0, 0.25, design.data.sizes["party"])[design.walk.party]
+    state.log_party_scale = rng.normal(state.log_party_scale, 0.3)
+    settle_rollcalls(design, state, 0.3)
+    return state
 
 
 class Chain:
@@ -45,7 +56,7 @@ class Chain:
         if self.moves.ideal_points:
             terms = self.moves.ideal_points.move(state, terms, rng, tune=self.sweeps < self.tune)
         move_ideal_points(design, state, terms.legislator, rng)
-        move_gauge(design, state, rng)
+        gauge.move_gauge(design, state, rng)
 
     def _move_loyalty(self) -> None:
         design, state, rng = self.design, self.state, self.rng

@@ -1,10 +1,6 @@
 """Starting values from the votes alone."""
 
-from dataclasses import replace
-
 import numpy as np
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse import coo_array
 
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.models.design import Design, congress_rows
@@ -15,18 +11,29 @@ _ROWS_FOR_A_START = 400
 
 
 def rough_state(design: Design) -> State:
-    """Each Congress's first principal component, turned to agree with those that share its members."""
+    """Each Congress's first principal component, turned to agree with those that share its members.
+
+    Raises ``DataError`` if the Congresses are not on one scale.
+    """
     layout = design.layout
-    components = []
+    components = {}
     for congress, rows in congress_rows(layout):
-        members = layout.column_legislator[congress]
+        voted = layout.vote[rows].any(axis=0)
         every = max(1, (rows.stop - rows.start) // _ROWS_FOR_A_START)
-        components.append((members[members >= 0], _first_component(layout.vote[rows][::every, members >= 0])))
+        component = _first_component(layout.vote[rows][::every, voted])
+        components[congress] = layout.column_legislator[congress, voted], component
 
     total, count = np.zeros((2, design.n_legislators))
     while components:
-        overlaps = [np.count_nonzero(count[members]) for members, _ in components]
-        members, component = components.pop(int(np.argmax(overlaps)))
+        overlaps = {c: np.count_nonzero(count[np.unique(members)]) for c, (members, _) in components.items()}
+        # One shared member would fix the shift, but neither the stretch nor which side is which.
+        if count.any() and max(overlaps.values()) < 2:
+            apart = ", ".join(map(str, design.data["congress"].values[list(components)]))
+            raise DataError(
+                f"Congress {apart} shares fewer than two members with the others, so they are not on one "
+                "scale; fit them separately, or check that a member has the same id in every Congress"
+            )
+        members, component = components.pop(max(overlaps, key=overlaps.__getitem__))
         np.add.at(total, members, component if total[members] @ component >= 0 else -component)
         np.add.at(count, members, 1)
 

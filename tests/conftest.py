@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import party_loyalty
+
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
@@ -11,3 +13,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the real data folder ../shared/data is absent")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def small_chamber():
+    return party_loyalty.simulate(legislators=60, rollcalls=200, congresses=2, signal_share=0.3, seed=1)
+
+
+@pytest.fixture(scope="session")
+def small_run(small_chamber):
+    """Shared by many tests: do not change it or save it. ``dataclasses.replace`` makes a copy."""
+    return party_loyalty.fit(small_chamber.data, cores=1, progress=False)

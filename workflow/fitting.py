@@ -1,0 +1,84 @@
+"""Fit the model and record how."""
+
+import json
+import platform
+import sys
+import time
+from importlib.metadata import version
+
+import xarray as xr
+
+from party_loyalty.analysis.identification import check_identification
+from party_loyalty.data_prep.dataset import provenance, validate
+from party_loyalty.models.priors import Prior, as_prior
+from party_loyalty.models.sampling import MAX_DRAWS, sample_posterior
+from party_loyalty.run import FORMAT_VERSION, Run
+from party_loyalty.summary import unsupported_lines
+
+_LIBRARIES = [
+    "party-loyalty",
+    "pymc",
+    "pytensor",
+    "nutpie",
+    "arviz",
+    "numba",
+    "numpy",
+    "scipy",
+    "pandas",
+    "xarray",
+]
+
+
+def fit(
+    data: xr.Dataset,
+    prior: str | Prior = "random-walk",
+    *,
+    method: str = "mcmc",
+    seed: int = 0,
+    cores: int | None = None,
+    orient: str | int | None = None,
+    max_draws: int = MAX_DRAWS,
+    progress: bool = True,
+) -> Run:
+    """Fit ``Pr(yea) = Phi(beta * x - alpha + delta * signal)`` to a Dataset from one of the loaders.
+
+    ``prior`` is ``"random-walk"``, ``"independent"``, ``"none"`` or a ``Prior``. ``method`` is ``"mcmc"`` (the
+    blocked sampler), ``"nuts"`` or ``"mode"``. Four chains run until they converge or each has ``max_draws``
+    draws, so look at ``run.converged``. The result depends on ``seed`` but not on ``cores``. ``orient`` names
+    the party or member to put on the positive side: by default party ``R``, else the largest party.
+    """
+    started = time.perf_counter()
+    validate(data)
+    identification = None if as_prior(prior).kind == "none" else check_identification(data)
+    if progress and identification is not None:
+        for line in unsupported_lines(identification):
+            print(line, file=sys.stderr)
+    posterior = sample_posterior(
+        data,
+        prior,
+        method=method,
+        seed=seed,
+        cores=cores,
+        orient=orient,
+        max_draws=max_draws,
+        progress=progress,
+    )
+    run = Run(data, posterior, {})
+    if identification is not None:
+        run.identification = identification
+    run.info = {
+        "format_version": FORMAT_VERSION,
+        "options": {
+            "congresses": data["congress"].values.tolist(),
+            "prior": json.loads(posterior.attrs["prior"]),
+            "method": method,
+            "positive_side": posterior.attrs["positive_side"],
+            "max_draws": int(max_draws),
+        },
+        "seed": int(seed),
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        **provenance(data),
+        "diagnostics": run.diagnostics,
+        "seconds": round(time.perf_counter() - started, 2),
+    }
+    return run
