@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.data_prep import select_congresses
+
 type Parties = Sequence[str] | None
 
 
@@ -17,6 +19,11 @@ def congress_votes(data: xr.Dataset) -> Iterator[tuple[slice, slice, np.ndarray]
             for name in ("rollcall_congress", "seat_congress")
         )
         yield rows, seats, data["vote"].values[rows, : seats.stop - seats.start]
+
+
+def terms(data: xr.Dataset) -> Iterator[xr.Dataset]:
+    """A Dataset for each Congress."""
+    return (select_congresses(data, congress) for congress in data["congress"].values.tolist())
 
 
 def two_parties(data: xr.Dataset, parties: Parties = None) -> list[str]:
@@ -33,6 +40,11 @@ def party_majorities(data: xr.Dataset) -> pd.DataFrame:
     member = (data["seat_party"].values[:, None] == data["party"].values).astype(np.float32)
     margins = np.concatenate([vote @ member[seats] for _, seats, vote in congress_votes(data)])
     return pd.DataFrame(np.sign(margins).astype(np.int8), columns=data.indexes["party"])
+
+
+def divided_votes(data: xr.Dataset) -> np.ndarray:
+    """Whether each roll call has both a yea and a nay."""
+    return (data["vote"].values.max(axis=1) > 0) & (data["vote"].values.min(axis=1) < 0)
 
 
 def close_votes(data: xr.Dataset) -> np.ndarray:

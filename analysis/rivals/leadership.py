@@ -1,0 +1,33 @@
+"""Party leadership votes and party agenda votes (Cox and McCubbins 1991)."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.analysis.rivals.tallies import Parties, two_parties
+
+
+def leadership_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
+    """Whether, on each roll call, each party's floor leader and whip agreed and the two pairs were opposed."""
+    return _joint_stance(data, parties).prod(axis=1).to_numpy() < 0
+
+
+def agenda_votes(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
+    """Roll call by party: whether its leader and whip agreed, and the other pair did not both join them.
+
+    The paper says that the other pair "either vote together or are divided", which would exclude nothing. We
+    read it as voting together *against* the first pair, or being divided. An absence counts as a division.
+    """
+    stance = _joint_stance(data, parties)
+    return (stance != 0) & (stance != stance.to_numpy()[:, ::-1])
+
+
+def knows_leaders_votes(data: xr.Dataset) -> bool:
+    return all(name in data and data[name].values.any() for name in ("leader_vote", "whip_vote"))
+
+
+def _joint_stance(data: xr.Dataset, parties: Parties) -> pd.DataFrame:
+    if not knows_leaders_votes(data):
+        raise ValueError("the votes do not say who the floor leaders and whips are; load them with leaders=")
+    leader, whip = data["leader_vote"].values, data["whip_vote"].values
+    return pd.DataFrame(leader * (leader == whip), columns=data.indexes["party"])[two_parties(data, parties)]
