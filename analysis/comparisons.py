@@ -9,11 +9,12 @@ from scipy.stats import rankdata
 from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.logit import Group, group_sample
 from party_loyalty.analysis.members import Member, find_member, interval, loyalty_draws, scored_seats
+from party_loyalty.analysis.scores import rankable
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """One loyalty minus another, in points: its mean, its 95% interval, and the chance that it is positive."""
+    """One loyalty minus another, in points: the mean, 95% interval and chance of being positive."""
 
     difference: float
     low: float
@@ -44,11 +45,11 @@ def member_seats(run: Fit, member: Member, congress: int | None = None) -> pd.Da
         raise ValueError(f"{member!r} has no loyalty score{where}")
     if seats["is_leader"].all():
         raise ValueError(f"{member!r} led the party{where}, and a leader's own score is circular")
-    return seats[~seats["is_leader"].astype(bool)]
+    return rankable(seats)
 
 
 def compare_members(run: Fit, first: Member, second: Member, *, congress: int | None = None) -> Contrast:
-    """Is ``first`` more loyal than ``second``? In one Congress, or on average over those in which both served.
+    """Is ``first`` more loyal than ``second``? In one Congress, or on average over those they shared.
 
     Each score is relative to the member's own party.
     """
@@ -74,14 +75,12 @@ def compare_group(run: Fit, group: Group, *, congress: int | None = None) -> Con
     """Is a group more loyal than the rest of its party, leaders apart? By default in the last Congress."""
     seats = group_sample(scored_seats(run), group, congress=congress)
     if seats["party"].nunique() > 1:
-        raise ValueError(
-            "the group spans several parties, whose averages cannot be compared; split it by party"
-        )
+        raise ValueError("the group spans parties, whose averages cannot be compared; split it by party")
     return contrast(run, seats[seats["in_group"]], seats[~seats["in_group"]])
 
 
 def rank_intervals(run: Fit, *, congress: int | None = None) -> pd.DataFrame:
-    """Each member's median ``rank`` within party and Congress, with ``rank_low``, ``rank_high`` and ``out_of``.
+    """Each member's median ``rank`` within party and Congress, with ``rank_low, rank_high, out_of``.
 
     Rank 1 is the most loyal. Leaders are not ranked.
     """

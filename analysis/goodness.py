@@ -10,7 +10,7 @@ from party_loyalty.models import predictor_blocks
 
 
 def rollcall_fit(data: xr.Dataset, parameters: xr.Dataset) -> pd.DataFrame:
-    """A row per roll call: ``yeas``, ``nays``, the votes classified ``correct``, and the ``log_likelihood``."""
+    """A row per roll call: ``yeas, nays``, the votes classified ``correct``, and ``log_likelihood``."""
     blocks = []
     for _, _, vote, predictor in predictor_blocks(data, parameters):
         signed = vote * predictor
@@ -28,9 +28,9 @@ def fit_statistics(run: Fit, rollcalls: np.ndarray | None = None) -> pd.Series:
     """``votes, parameters, percent_correct, log_likelihood, aic, gmp, apre``, all plug-in.
 
     That is, they are taken at ``run.estimates`` and not averaged over draws. GMP is
-    ``exp(log_likelihood / votes)`` and APRE is ``(minority votes - errors) / minority votes``. AIC counts each
-    ideal point, alpha, beta and delta as a whole parameter, less two for the scale, however much the prior
-    shrinks it. ``rollcalls`` is a mask that restricts the sums; AIC is then left empty.
+    ``exp(log_likelihood / votes)`` and APRE is ``(minority votes - errors) / minority votes``. AIC counts
+    each ideal point, alpha, beta and delta as a whole parameter, however much the prior shrinks it, less two
+    for the scale. ``rollcalls`` is a mask that restricts the sums; AIC is then left empty.
     """
     table = rollcall_fit(run.data, run.estimates)
     table = table if rollcalls is None else table[rollcalls]

@@ -18,10 +18,10 @@ type Group = str | PathLike[str] | pd.DataFrame | Iterable[int | str]
 
 @dataclass(frozen=True)
 class GroupLogit:
-    """``coefficients`` has ``estimate, std_error, p_value`` for ``intercept``, ``ideal_point`` and the measure.
+    """``coefficients`` has ``estimate, std_error, p_value`` for the intercept, ideal point and measure.
 
-    ``predicted`` counts those with a fitted probability above a half, and ``predicted_correctly`` those of them
-    who are in the group. If the predictors separate the group perfectly there is no finite estimate, so the
+    ``predicted`` counts those with a fitted probability above a half, and ``predicted_correctly`` those of
+    them in the group. If the predictors separate the group perfectly there is no finite estimate, so the
     coefficients are empty and the deviance is its limit, zero.
     """
 

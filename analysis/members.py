@@ -10,7 +10,7 @@ import xarray as xr
 from scipy.special import ndtr
 
 from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.rivals.tallies import seat_keys
+from party_loyalty.analysis.scores import rankable
 
 type Member = int | str
 
@@ -53,16 +53,16 @@ def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: boo
     Adds ``extremism``, the absolute ideal point, and ``in_majority``, true for each Congress's largest party.
     Leaders are left out unless asked for, since their scores are circular.
     """
-    keys = seat_keys(run.data)
-    table = keys.merge(run.scores, how="left")
+    table, keys = run.scores.copy(), ["congress", "legislator", "party"]
     if measures is not None:
-        table = table.merge(measures[[*keys, *measures.columns.difference(table.columns)]], how="left")
+        added = measures[[*keys, *measures.columns.difference(table.columns)]]
+        table = table.merge(added, how="left", validate="one_to_one")
     largest = pd.crosstab(table["congress"], table["party"]).idxmax(axis=1)
     table["in_majority"] = table["party"] == table["congress"].map(largest)
     table["extremism"] = table["ideal_point"].abs()
-    table = table[table["loyalty"].notna() & (leaders | ~table["is_leader"].astype(bool))]
+    table = table.dropna(subset="loyalty") if leaders else rankable(table)
     if table.empty:
-        raise ValueError("this fit has no loyalty scores: it needs leaders' positions and a prior on loyalty")
+        raise ValueError("this fit has no loyalty scores; see the verdicts in its table of scores")
     return table.rename_axis("seat")
 
 
@@ -77,11 +77,9 @@ def ideal_point_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -
 
 
 def _draws(run: Fit, name: str, dim: str, labels: np.ndarray, limit: int | None) -> np.ndarray:
-    if run.method == "mode":
-        raise ValueError("this needs posterior draws, and a fit by method 'mode' has none")
-    draws = run.draws[name].transpose("chain", "draw", dim)
+    draws = run.draws[name]
     every = -(-draws.sizes["chain"] * draws.sizes["draw"] // limit) if limit else 1
-    return draws[:, ::every].sel({dim: labels}).values.reshape(-1, len(labels))
+    return draws[:, ::every].sel({dim: labels}).values.reshape(-1, len(labels)).astype(float)
 
 
 def interval(draws: np.ndarray) -> np.ndarray:

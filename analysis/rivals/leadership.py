@@ -8,7 +8,7 @@ from party_loyalty.analysis.rivals.tallies import Parties, two_parties
 
 
 def leadership_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
-    """Whether, on each roll call, each party's floor leader and whip agreed and the two pairs were opposed."""
+    """For each roll call, whether each party's leader and whip agreed and the two pairs were opposed."""
     return _joint_stance(data, parties).prod(axis=1).to_numpy() < 0
 
 

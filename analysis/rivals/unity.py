@@ -14,7 +14,7 @@ from party_loyalty.analysis.rivals.tallies import (
 
 
 def unity_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
-    """Whether, on each roll call, most of one party opposed most of the other. A tied party opposes nobody."""
+    """For each roll call, whether most of one party opposed most of the other. A tie opposes nobody."""
     return party_majorities(data)[two_parties(data, parties)].prod(axis=1).to_numpy() < 0
 
 

@@ -8,7 +8,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--congress", help="such as 112 or 103-113")
     source.add_argument("--votes", metavar="FILE", help="your own votes, in long form")
-    parser.add_argument("--chamber", choices=["house", "senate"], help="with --congress (default: house)")
+    parser.add_argument(
+        "--chamber", type=str.lower, choices=["house", "senate"], help="with --congress (default: house)"
+    )
     parser.add_argument("--data", metavar="DIR", help="folder of Voteview's files (default: download)")
     parser.add_argument(
         "--parties", nargs=2, metavar="PARTY", help="the two to compare (default: the largest)"
@@ -30,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     if args.votes and (args.chamber or args.data):
         raise ValueError("--chamber and --data go with --congress, not with --votes")
     if args.votes:
-        data = load_votes(args.votes)
+        data = load_votes(args.votes, [])
     else:
         data = load_voteview(args.congress, chamber=args.chamber or "house", data_dir=args.data, positions=[])
     table = rival_measures(data, parties=args.parties)

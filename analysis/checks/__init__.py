@@ -1,0 +1,1 @@
+"""Checks on the model that the paper does not make."""

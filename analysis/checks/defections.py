@@ -1,0 +1,87 @@
+"""Posterior predictive checks: does the model produce as many defections as the chamber did?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.analysis.checks.signalled import joint_draws, signalled_rollcalls
+from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.rivals.tallies import congress_votes
+from party_loyalty.models import simulate_votes
+
+
+@dataclass(frozen=True)
+class DefectionCheck:
+    """``members`` has a row per seat and ``rollcalls`` one per party position.
+
+    Each has the ``observed`` votes against the leaders' position, the ``expected`` number with its 95%
+    interval ``low, high``, and ``p_value``: the share of simulations with more, plus half of those that tie.
+    """
+
+    members: pd.DataFrame
+    rollcalls: pd.DataFrame
+
+    def summary(self) -> pd.DataFrame:
+        """The totals, and the percentage of rows whose count is below or above its interval."""
+        return pd.DataFrame(
+            {
+                "unit": unit,
+                "rows": len(table),
+                "observed": table["observed"].sum(),
+                "expected": table["expected"].sum(),
+                "percent_below": 100 * (table["observed"] < table["low"]).mean(),
+                "percent_above": 100 * (table["observed"] > table["high"]).mean(),
+            }
+            for unit, table in vars(self).items()
+        )
+
+
+def defection_check(run: Fit, *, seed: int = 0) -> DefectionCheck:
+    """Simulate the signalled roll calls anew from each joint draw, and count the votes against the leaders."""
+    if run.method == "mode":
+        raise ValueError("a predictive check needs posterior draws; fit with method 'mcmc'")
+    rows, rng = signalled_rollcalls(run.data), np.random.default_rng(seed)
+    data = run.data.isel(rollcall=rows)
+    by_seat, by_position = _defections(data)
+    simulated = [_defections(simulate_votes(data, parameters, rng)) for parameters in joint_draws(run, rows)]
+    seat_draws, position_draws = map(np.array, zip(*simulated, strict=True))
+
+    members = run.scores[["congress", "legislator", "name", "party", "signal_votes"]]
+    members = members.join(_compare(by_seat, seat_draws))
+    row, party = np.nonzero(data["signal"].values)
+    positions = pd.DataFrame(
+        {
+            "congress": data["rollcall_congress"].values[row],
+            "rollnumber": data["rollnumber"].values[row],
+            "party": data["party"].values[party],
+        }
+    )
+    return DefectionCheck(
+        members[members["signal_votes"] > 0].reset_index(drop=True),
+        positions.join(_compare(by_position[row, party], position_draws[:, row, party])),
+    )
+
+
+def _defections(data: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
+    """Counts by seat, and by roll call and party."""
+    signal = data["signal"].values
+    membership = data["seat_party"].values[:, None] == data["party"].values
+    by_seat, by_position = np.zeros(data.sizes["seat"], int), np.zeros(signal.shape, int)
+    for rows, seats, vote in congress_votes(data):
+        against = vote * signal[rows][:, membership[seats].argmax(axis=1)] < 0
+        by_seat[seats], by_position[rows] = against.sum(axis=0), against @ membership[seats].astype(float)
+    return by_seat, by_position
+
+
+def _compare(observed: np.ndarray, simulated: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "observed": observed,
+            "expected": simulated.mean(axis=0),
+            "low": np.quantile(simulated, 0.025, axis=0, method="lower"),
+            "high": np.quantile(simulated, 0.975, axis=0, method="higher"),
+            "p_value": (np.sign(simulated - observed).mean(axis=0) + 1) / 2,
+        }
+    )

@@ -1,0 +1,81 @@
+"""Does loyalty help to predict votes that the fit has not seen?"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from scipy.special import log_ndtr
+
+from party_loyalty.analysis.checks.signalled import joint_draws, signalled_rollcalls
+from party_loyalty.analysis.fit import Fit
+from party_loyalty.data_prep import long_votes
+from party_loyalty.models import Prior, predictor_blocks, sample_posterior
+
+
+def holdout_scores(
+    data: xr.Dataset,
+    priors: Sequence[str | Prior] = ("none", "independent", "random-walk"),
+    *,
+    share: float = 0.1,
+    method: str = "mode",
+    seed: int = 0,
+    cores: int | None = None,
+) -> pd.DataFrame:
+    """Hide a random ``share`` of the votes on signalled roll calls, refit under each prior, and score them.
+
+    A row per prior. ``log_score`` is the mean log probability of a hidden vote, and ``gain`` and
+    ``gain_over_previous`` are its excess over the first row and over the row before. Standard errors are
+    clustered by roll call and by member. Method ``mode`` predicts from the mode, in seconds; ``mcmc`` averages
+    each probability over posterior draws, and costs a whole fit for each prior.
+    """
+    if not 0 < share < 1:
+        raise ValueError(f"share must be between 0 and 1, not {share}")
+    rows = signalled_rollcalls(data)
+    vote = data["vote"].values.copy()
+    hidden = vote[rows] * (np.random.default_rng(seed).random(vote[rows].shape) < share)
+    if np.count_nonzero(hidden) < 2:
+        raise ValueError(f"a share of {share} hides too few votes to score")
+    vote[rows] -= hidden
+    training = data.assign(vote=data["vote"].copy(data=vote))
+    test = data.isel(rollcall=rows).assign(vote=(data["vote"].dims, hidden))
+    cells = long_votes(test)
+
+    table, scores = [], []
+    for prior in priors:
+        run = Fit(training, sample_posterior(training, prior, method=method, seed=seed, cores=cores))
+        scores.append(score := _log_scores(run, test, rows))
+        row = {
+            "prior": run.prior.kind,
+            "votes": len(score),
+            "percent_correct": 100 * (score > -np.log(2)).mean(),
+        }
+        for name, values in [
+            ("log_score", score),
+            ("gain", score - scores[0]),
+            ("gain_over_previous", score - scores[-2:][0]),
+        ]:
+            row |= {name: values.mean(), f"{name}_std_error": _clustered_error(values, cells)}
+        table.append(row | {"converged": run.converged})
+    return pd.DataFrame(table)
+
+
+def _log_scores(run: Fit, test: xr.Dataset, rows: np.ndarray) -> np.ndarray:
+    """The log predictive probability of each vote in ``test``, in the order of ``long_votes``."""
+    total, count = np.array(-np.inf), 0
+    for parameters in joint_draws(run, rows):
+        signed = [(vote * z)[vote != 0] for _, _, vote, z in predictor_blocks(test, parameters)]
+        total, count = np.logaddexp(total, log_ndtr(np.concatenate(signed))), count + 1
+    return total - np.log(count)
+
+
+def _clustered_error(values: np.ndarray, cells: pd.DataFrame) -> float:
+    """The standard error of a mean, clustered two ways (Cameron, Gelbach and Miller 2011)."""
+    residuals = cells.assign(residual=values - values.mean())
+    by_rollcall, by_member = (
+        (residuals.groupby(keys)["residual"].sum() ** 2).sum()
+        for keys in (["congress", "rollcall"], "legislator")
+    )
+    # The two-way sum can fall below a one-way sum, or below zero, by chance.
+    variance = max(by_rollcall + by_member - (residuals["residual"] ** 2).sum(), by_rollcall, by_member)
+    return float(np.sqrt(variance) / len(values))

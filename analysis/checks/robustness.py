@@ -1,0 +1,83 @@
+"""How far do the scores move under another prior, or without the weaker positions?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.members import scored_seats
+from party_loyalty.analysis.scores import rankable
+from party_loyalty.models import Prior, sample_posterior
+
+
+def without_evidence(data: xr.Dataset, kind: str) -> xr.Dataset:
+    """``data`` without the positions whose strongest evidence is of this kind."""
+    kept = data["evidence"] != kind
+    return data.assign(signal=data["signal"] * kept, evidence=data["evidence"].where(kept, ""))
+
+
+def sensitivity(
+    run: Fit,
+    *,
+    priors: Mapping[str, Prior] | None = None,
+    without: Sequence[str] = ("speaking_day", "speech_implied"),
+    method: str = "mode",
+    seed: int = 0,
+    cores: int | None = None,
+) -> pd.DataFrame:
+    """Refit under each of ``priors``, and without each kind of evidence that the positions have.
+
+    A row per variant, over the ``seats`` that keep a score: the correlation ``r`` with the unchanged scores, the
+    same within party and Congress (``r_within``), and the mean and largest absolute change in points. The
+    unchanged scores come from the same ``method``. By default the priors are the other kind, loyalty's scales
+    halved and doubled, and the roll calls' scale halved and doubled.
+    """
+
+    def refit(data: xr.Dataset, prior: Prior) -> Fit:
+        return Fit(data, sample_posterior(data, prior, method=method, seed=seed, cores=cores))
+
+    scored_seats(run)  # refuses a fit without scores before any work is done
+    baseline = scored_seats(run if run.method == method else refit(run.data, run.prior))
+    variants = {
+        name: (run.data, prior)
+        for name, prior in (_other_priors(run.prior) if priors is None else priors).items()
+    }
+    for kind in without:
+        if (run.data["evidence"] == kind).any():
+            variants[f"without {kind}"] = (without_evidence(run.data, kind), run.prior)
+
+    rows = []
+    for name, variant in variants.items():
+        other = refit(*variant)
+        pairs = baseline.assign(other=rankable(other.scores)["loyalty"]).dropna(subset="other")
+        scores = pairs[["loyalty", "other"]]
+        within = scores - scores.groupby([pairs["congress"], pairs["party"]]).transform("mean")
+        change = (pairs["other"] - pairs["loyalty"]).abs()
+        rows.append(
+            {
+                "variant": name,
+                "seats": len(pairs),
+                "r": scores.corr().iloc[0, 1],
+                "r_within": within.corr().iloc[0, 1],
+                "mean_change": change.mean(),
+                "largest_change": change.max(),
+                "converged": other.converged,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _other_priors(prior: Prior) -> dict[str, Prior]:
+    other = "independent" if prior.kind == "random-walk" else "random-walk"
+    priors = {f"{other} prior": replace(prior, kind=other)}
+    for word, factor in [("halved", 0.5), ("doubled", 2.0)]:
+        priors[f"loyalty scales {word}"] = replace(
+            prior,
+            delta_sd=factor * prior.delta_sd,
+            tau_median=factor * prior.tau_median,
+            omega_median=factor * prior.omega_median,
+        )
+        priors[f"roll call scale {word}"] = replace(prior, rollcall_sd=factor * prior.rollcall_sd)
+    return priors

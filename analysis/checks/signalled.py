@@ -1,0 +1,25 @@
+"""The signalled roll calls, which are all that loyalty touches."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+
+from party_loyalty.analysis.fit import Fit
+
+
+def signalled_rollcalls(data: xr.Dataset) -> np.ndarray:
+    rows = np.flatnonzero(data["signal"].values.any(axis=1))
+    if not len(rows):
+        raise ValueError("no party took a position on any of these roll calls")
+    return rows
+
+
+def joint_draws(run: Fit, rollcalls: np.ndarray) -> Iterator[xr.Dataset]:
+    """Each stored draw of all the parameters, for these roll calls. A mode has one: itself."""
+    if run.method == "mode":
+        yield run.estimates.isel(rollcall=rollcalls)
+        return
+    joint = run.posterior["joint"].to_dataset().isel(rollcall=rollcalls)
+    for chain, draw in np.ndindex(joint.sizes["chain"], joint.sizes["draw"]):
+        yield joint.isel(chain=chain, draw=draw)

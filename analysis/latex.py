@@ -1,0 +1,130 @@
+"""Tables for a manuscript. They need only the LaTeX package booktabs."""
+
+from numbers import Integral, Real
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from party_loyalty.analysis.labels import label
+from party_loyalty.data_prep.output import atomic, write_csv
+
+_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " "}
+    | {"[": "{[}", "*": "{*}"}  # at the start of a row, they would be read as part of the line break
+)
+_WRAP_BEYOND = 30  # characters
+
+
+class _Markup(str):
+    """A cell that is LaTeX already."""
+
+
+def to_latex(table: pd.DataFrame, *, caption: str = "", note: str = "") -> str:
+    """A ``table`` environment. Every cell, the caption and the note are set as plain text.
+
+    The result of ``logit_table`` is turned to have a column per model, with standard errors and stars.
+    """
+    if {"group", "measure", "coefficient", "intercept_p_value"} <= set(table):
+        heads, table = [["", *table["group"]], ["", *map(label, table["measure"])]], _logit_layout(table)
+        note = f"Logit coefficients, with standard errors. * p < 0.05. {note}".strip()
+    else:
+        heads = [[label(name) for name in table]]
+    columns = [_cells(table.iloc[:, place]) for place in range(table.shape[1])]
+    layout = "".join(_alignment(table.iloc[:, place]) for place in range(table.shape[1]))
+    lines = [
+        r"\begin{table}[htbp]",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+        *([rf"\caption{{{_escape(caption)}}}"] if caption else []),
+        rf"\begin{{tabular}}{{{layout}}}",
+        r"\toprule",
+        *(" & ".join(map(_heading, head)) + r" \\" for head in heads),
+        r"\midrule",
+        *(" & ".join(row) + r" \\" for row in zip(*columns, strict=True)),
+        r"\bottomrule",
+        r"\end{tabular}",
+        *([rf"\par\smallskip\parbox{{\linewidth}}{{{_escape(note)}}}"] if note else []),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def save_table(
+    table: pd.DataFrame,
+    stem: str | Path,
+    *,
+    caption: str = "",
+    note: str = "",
+    printed: pd.DataFrame | None = None,
+) -> None:
+    """Write ``STEM.csv`` and ``STEM.tex``. ``printed`` is a part of the table for LaTeX, to fit a page."""
+    write_csv(table, f"{stem}.csv", float_format="%.10g")
+    with atomic(f"{stem}.tex") as scratch:
+        scratch.write_text(
+            to_latex(table if printed is None else printed, caption=caption, note=note), "utf-8"
+        )
+
+
+def _escape(text: object) -> str:
+    return text if isinstance(text, _Markup) else str(text).translate(_ESCAPES)
+
+
+def _heading(text: str) -> str:
+    """A word to a line, so that a heading is little wider than its numbers."""
+    words = [_escape(word) for word in str(text).split()]
+    return r"\shortstack{" + r"\\".join(words) + "}" if len(words) > 1 else "".join(words)
+
+
+def _alignment(column: pd.Series) -> str:
+    if pd.api.types.is_numeric_dtype(column) or any(isinstance(cell, _Markup) for cell in column):
+        return "r"
+    return r"p{0.25\linewidth}" if any(len(str(cell)) > _WRAP_BEYOND for cell in column) else "l"
+
+
+def _cells(column: pd.Series) -> list[str]:
+    """Numbers in a column get the same decimals: three or four digits of the largest."""
+    largest = column.abs().max() if pd.api.types.is_float_dtype(column) else 0
+    decimals = 0 if largest >= 1000 else 1 if largest >= 10 else 2 if largest > 1 else 4
+    return [
+        _number(cell, decimals) if isinstance(cell, Real) else "" if pd.isna(cell) else _escape(cell)
+        for cell in column
+    ]
+
+
+def _number(value: Real | float, decimals: int) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if np.isnan(float(value)):
+        return ""
+    return (str(value) if isinstance(value, Integral) else f"{value:z.{decimals}f}").replace("-", "$-$")
+
+
+def _logit_layout(table: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for name, estimate, prefix in [
+        ("Loyalty measure", "coefficient", ""),
+        ("Ideal point", "ideal_point", "ideal_point_"),
+        ("Intercept", "intercept", "intercept_"),
+    ]:
+        stars = np.where(table[f"{prefix}p_value"] < 0.05, r"\rlap{$^*$}", "")
+        rows.append(
+            [name, *(_Markup(_number(b, 2) + star) for b, star in zip(table[estimate], stars, strict=True))]
+        )
+        rows.append(
+            ["", *(_Markup(f"({error:.2f})" if error > 0 else "") for error in table[f"{prefix}std_error"])]
+        )
+    for name in (
+        "aic",
+        "bic",
+        "log_likelihood",
+        "deviance",
+        "predicted",
+        "predicted_correctly",
+        "in_group",
+        "n",
+    ):
+        decimals = 1 if name in ("aic", "bic", "log_likelihood", "deviance") else 0
+        rows.append([label(name), *(_Markup(_number(value, decimals)) for value in table[name])])
+    return pd.DataFrame(rows, dtype=object)
