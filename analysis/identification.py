@@ -110,7 +110,7 @@ def _seat_sums(data: xr.Dataset) -> np.ndarray:
 
 
 def _information(cast: np.ndarray, x: np.ndarray, alpha: np.ndarray, beta: np.ndarray) -> np.ndarray:
-    """Each vote's probit information, less its leverage: the share spent on its roll call's own parameters."""
+    """Each vote's probit information, less its leverage: the share spent on alpha and beta."""
     z = np.minimum(np.abs(beta[:, None] * x - alpha[:, None]), 6)
     surprise = ndtr(-z)
     w = cast * np.exp(-z * z) / (2 * np.pi * surprise * (1 - surprise))

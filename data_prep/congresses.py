@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from numbers import Integral
 
+import numpy as np
+
 from party_loyalty.data_prep.errors import DataError
 
 type Congresses = int | str | Iterable[int]
@@ -34,3 +36,10 @@ def _expand(part: str) -> range:
 def opening_day(congress: int) -> str:
     """The day on which the terms of a US Congress begin, in ISO form."""
     return f"{1787 + 2 * congress}-{'01-03' if congress >= 74 else '03-04'}"
+
+
+def format_congresses(numbers: Iterable[int]) -> str:
+    """The reverse of ``parse_congresses``, such as ``103-105, 107``."""
+    values = np.unique(list(numbers))
+    runs = np.split(values, np.flatnonzero(np.diff(values) > 1) + 1)
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)

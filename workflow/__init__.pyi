@@ -11,5 +11,6 @@ from .demonstration import demo as demo
 from .fitting import fit as fit
 from .models import Prior as Prior
 from .models import simulate as simulate
+from .reporting import write_report as write_report
 from .run import Run as Run
 from .run import open_run as open_run

@@ -1,0 +1,49 @@
+"""The data behind the charts and the member search, as columns that the page's script reads."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.report.terms import Terms
+
+_DECIMALS = {"ideal_point": 2, "ideal_point_sd": 2, "loyalty": 1, "loyalty_low": 1, "loyalty_high": 1}
+_DESCRIBED = ["congress", "rollnumber", "date", "bill", "question", "description"]
+_LONGEST_DESCRIPTION = 300
+
+
+def explorer_data(run: Fit, defiance: pd.DataFrame, terms: Terms) -> dict[str, Any]:
+    """``seats.member`` is a row of ``members``, and ``defiance.rollcall`` is a row of ``rollcalls``."""
+    data, scores = run.data, run.scores
+    members = pd.DataFrame(
+        {name: data[name].values for name in ("legislator", "name", "state") if name in data}
+    )
+    seats = scores[["congress", "party", *_DECIMALS, "verdict", "signal_votes", "is_leader"]].assign(
+        member=data.indexes["legislator"].get_indexer(pd.Index(scores["legislator"])),
+        defied=np.bincount(defiance["seat"], minlength=len(scores)),
+    )
+    used, place = np.unique(defiance["rollcall"], return_inverse=True)
+    rollcalls = run.rollcalls.filter(_DESCRIBED).iloc[used].astype(str)
+    if "description" in rollcalls:
+        text = rollcalls["description"]
+        short = text.str.len() <= _LONGEST_DESCRIPTION
+        rollcalls["description"] = text.where(short, text.str[:_LONGEST_DESCRIPTION] + "\u2026")
+    votes = defiance.assign(rollcall=place, expected=(100 * defiance["expected"]).round().astype(int))
+    return {
+        "term": terms.word.title(),
+        "has_loyalty": run.prior.kind != "none",
+        "parties": scores["party"].value_counts().index.tolist(),
+        "members": _columns(members.astype(str)),
+        "seats": _columns(seats.round(_DECIMALS)),
+        "rollcalls": _columns(rollcalls),
+        "defiance": _columns(votes.drop(columns="seat")),
+    }
+
+
+def _columns(table: pd.DataFrame) -> dict[str, list]:
+    """JSON has null, but no NaN."""
+    return {
+        str(name): (column.astype(object).where(column.notna(), None) if column.hasnans else column).tolist()
+        for name, column in table.items()
+    }
