@@ -84,9 +84,12 @@ def _alignment(column: pd.Series) -> str:
 
 
 def _cells(column: pd.Series) -> list[str]:
-    """Numbers in a column get the same decimals: three or four digits of the largest."""
-    largest = column.abs().max() if pd.api.types.is_float_dtype(column) else 0
+    """Numbers in a column get the same decimals: three or four digits, and enough to tell them apart."""
+    numbers = column.dropna() if pd.api.types.is_float_dtype(column) else pd.Series([0.0])
+    largest, spread = numbers.abs().max(), numbers.max() - numbers.min()
     decimals = 0 if largest >= 1000 else 1 if largest >= 10 else 2 if largest > 1 else 4
+    if 0 < spread < 1:
+        decimals = max(decimals, min(int(np.ceil(-np.log10(spread))), 6))
     return [
         _number(cell, decimals) if isinstance(cell, Real) else "" if pd.isna(cell) else _escape(cell)
         for cell in column
@@ -110,10 +113,10 @@ def _logit_layout(table: pd.DataFrame) -> pd.DataFrame:
     ]:
         stars = np.where(table[f"{prefix}p_value"] < 0.05, r"\rlap{$^*$}", "")
         rows.append(
-            [name, *(_Markup(_number(b, 2) + star) for b, star in zip(table[estimate], stars, strict=True))]
+            [name, *(_Markup(_number(b, 3) + star) for b, star in zip(table[estimate], stars, strict=True))]
         )
         rows.append(
-            ["", *(_Markup(f"({error:.2f})" if error > 0 else "") for error in table[f"{prefix}std_error"])]
+            ["", *(_Markup(f"({error:.3f})" if error > 0 else "") for error in table[f"{prefix}std_error"])]
         )
     for name in (
         "aic",

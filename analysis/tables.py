@@ -136,6 +136,11 @@ def gains_table(run: Fit, standard: Fit, *, top: int | None = 10) -> pd.DataFram
             "gain": ours["correct"] - theirs["correct"],
         }
     )
+    if {"bill", "description"} <= set(table):
+        # An amendment has no description of its own, so it borrows one from another vote on its bill.
+        own = table["description"].mask(table["description"] == "")
+        bills = own.groupby([table["congress"], table["bill"].mask(table["bill"] == "")])
+        table["description"] = own.fillna(bills.transform("last")).fillna("")
     return table.sort_values("gain", ascending=False, kind="stable", ignore_index=True)[:top]
 
 

@@ -11,6 +11,7 @@ from .demonstration import demo as demo
 from .fitting import fit as fit
 from .models import Prior as Prior
 from .models import simulate as simulate
+from .replication import replicate as replicate
 from .reporting import write_report as write_report
 from .run import Run as Run
 from .run import open_run as open_run

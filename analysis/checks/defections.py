@@ -39,7 +39,7 @@ class DefectionCheck:
 
 
 def defection_check(run: Fit, *, seed: int = 0) -> DefectionCheck:
-    """Simulate the signalled roll calls anew from each joint draw, and count the votes against the leaders."""
+    """Simulate the signalled roll calls anew from each joint draw, and count votes against the leaders."""
     if run.method == "mode":
         raise ValueError("a predictive check needs posterior draws; fit with method 'mcmc'")
     rows, rng = signalled_rollcalls(run.data), np.random.default_rng(seed)

@@ -26,8 +26,8 @@ def holdout_scores(
 
     A row per prior. ``log_score`` is the mean log probability of a hidden vote, and ``gain`` and
     ``gain_over_previous`` are its excess over the first row and over the row before. Standard errors are
-    clustered by roll call and by member. Method ``mode`` predicts from the mode, in seconds; ``mcmc`` averages
-    each probability over posterior draws, and costs a whole fit for each prior.
+    clustered by roll call and by member. Method ``mode`` predicts from the mode, in seconds; ``mcmc``
+    averages each probability over posterior draws, and costs a whole fit for each prior.
     """
     if not 0 < share < 1:
         raise ValueError(f"share must be between 0 and 1, not {share}")

@@ -29,8 +29,8 @@ def sensitivity(
 ) -> pd.DataFrame:
     """Refit under each of ``priors``, and without each kind of evidence that the positions have.
 
-    A row per variant, over the ``seats`` that keep a score: the correlation ``r`` with the unchanged scores, the
-    same within party and Congress (``r_within``), and the mean and largest absolute change in points. The
+    A row per variant, over the ``seats`` that keep a score: the correlation ``r`` with the unchanged scores,
+    the same within party and Congress (``r_within``), and the mean and largest absolute change in points. The
     unchanged scores come from the same ``method``. By default the priors are the other kind, loyalty's scales
     halved and doubled, and the roll calls' scale halved and doubled.
     """

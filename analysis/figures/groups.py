@@ -55,7 +55,7 @@ def plot_group_densities(
     congress: int | None = None,
     among: Group | None = None,
 ) -> Figure:
-    """Figure 2. The density of each measure of loyalty inside and outside each group, with a tick per member."""
+    """Figure 2. Each measure's density inside and outside each group, with a tick per member."""
     seats = scored_seats(run, rival_measures(run.data) if measures is None else measures, leaders=True)
     names = [name for name in ("loyalty", *RIVALS) if seats[name].notna().any()]
     figure = Figure((TEXT_WIDTH, 2.05 * len(groups)))

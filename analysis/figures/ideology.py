@@ -36,6 +36,7 @@ def plot_measure_matrix(run: Fit, *, measures: pd.DataFrame | None = None) -> Fi
         if row > column:
             for party, caucus in seats.groupby("party"):
                 cloud(axes, caucus[x], caucus[y], styles[party])
+            axes.tick_params(labelleft=column == 0)
         elif row == column:
             axes.hist(seats[x], bins=40, color=GREY)
             axes.set_yticks([])
@@ -67,7 +68,7 @@ def plot_rank_gaps(run: Fit, measure: str = "party_unity", *, measures: pd.DataF
     styles, congresses = party_styles(seats["party"]), seats.groupby("congress")
     columns = min(len(congresses), 4)
     rows = -(-len(congresses) // columns)
-    figure = Figure((TEXT_WIDTH, max(0.7 + 1.5 * rows, 3)))
+    figure = Figure((TEXT_WIDTH, max(0.7 + 1.5 * rows, 3.3)))
     grid = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for axes, (congress, term) in zip(grid, congresses, strict=False):
         for party, caucus in term.groupby("party"):
@@ -82,7 +83,7 @@ def plot_rank_gaps(run: Fit, measure: str = "party_unity", *, measures: pd.DataF
         grid[place].remove()
         grid[place - columns].tick_params(labelbottom=True)
     figure.supxlabel("Ideal point")
-    figure.supylabel(f"Percentile in the party:\n{label(measure)} minus IRT loyalty", ha="center")
+    figure.supylabel(f"{label(measure)} minus IRT loyalty, in percentiles")
     figure.legend(handles=party_key(styles), loc="outside upper left", ncols=4)
     return figure
 

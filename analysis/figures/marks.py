@@ -25,10 +25,10 @@ def cloud(axes: Axes, x: Any, y: Any, style: dict[str, Any], *, ends: Any = None
 
 
 def trend(axes: Axes, x: np.ndarray, draws: np.ndarray, style: dict[str, Any]) -> None:
-    """A local linear fit to each draw (a row of ``draws``), as a mean and a 95% band over the bulk of ``x``."""
+    """A local linear fit to each draw (a row of ``draws``), as a mean and a 95% band."""
     if len(np.unique(x)) < 5:
         return
-    grid = np.linspace(*np.quantile(x, [0.02, 0.98]), _CURVE_POINTS)
+    grid = np.linspace(np.quantile(x, 0.02), np.quantile(x, 0.98), _CURVE_POINTS)
     offset = x - grid[:, None]
     kernel = np.exp(-0.5 * (offset / (_BANDWIDTH * x.std())) ** 2)
     first, second = ((kernel * offset**power).sum(axis=1, keepdims=True) for power in (1, 2))
@@ -44,6 +44,6 @@ def reference_line(axes: Axes, level: float) -> None:
 
 def party_key(styles: dict[str, dict[str, Any]]) -> list[Line2D]:
     return [
-        Line2D([], [], label=party_name(party), **style | {"linestyle": ""})
+        Line2D([], [], label=party_name(party), color=style["color"], marker=style["marker"], linestyle="")
         for party, style in sorted(styles.items())
     ]

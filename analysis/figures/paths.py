@@ -52,7 +52,10 @@ def plot_party_averages(run: Fit, placebo_averages: pd.DataFrame) -> Figure:
 
 @journal_style()
 def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
-    """Figure 7. The loyalty of members, given by name or identifier, with 95% intervals."""
+    """Figure 7. The loyalty of members, given by name or identifier, with 95% intervals.
+
+    Congresses in which a member led the party are left out, since those scores are circular.
+    """
     members = [members] if isinstance(members, str | int) else members
     careers = [member_seats(run, member) for member in members]
     if not careers:
@@ -86,7 +89,7 @@ def _path(axes: Axes, path: pd.DataFrame, ends: tuple[pd.Series, pd.Series], sty
     axes.plot(congress, path["loyalty"], color=color, linewidth=0.8)
     axes.vlines(congress, *ends, color=color, linewidth=1.2)
     faces = [color if in_majority else "white" for in_majority in path["in_majority"]]
-    axes.scatter(congress, path["loyalty"], s=22, facecolors=faces, edgecolors=color, zorder=3)
+    axes.scatter(congress, path["loyalty"], s=22, facecolors=faces, edgecolors=color, zorder=3, clip_on=False)
     reference_line(axes, 50)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
 

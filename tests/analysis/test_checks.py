@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+import party_loyalty
+from party_loyalty import analysis
+from party_loyalty.data_prep import long_votes
+
+
+@pytest.mark.parametrize(("truth", "helps"), [("independent", True), ("none", False)])
+def test_loyalty_predicts_hidden_votes_only_where_it_exists(truth, helps):
+    data = party_loyalty.simulate(60, 200, 1, signal_share=0.3, prior=truth).data
+    before = data["vote"].values.copy()
+    table = analysis.holdout_scores(data, ["none", "independent"], share=0.2).set_index("prior")
+    gain, error = table.loc["independent", ["gain", "gain_std_error"]]
+    assert gain > 2 * error > 0 if helps else gain < 0
+    signalled = np.count_nonzero(before[data["signal"].values.any(axis=1)])
+    assert table["votes"].tolist() == pytest.approx([0.2 * signalled] * 2, rel=0.1)
+    np.testing.assert_array_equal(data["vote"].values, before)
+
+
+def test_holdout_needs_positions_and_a_share(small_chamber):
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        analysis.holdout_scores(small_chamber.data, share=10)
+    with pytest.raises(ValueError, match="no party took a position"):
+        analysis.holdout_scores(party_loyalty.data_prep.with_positions(small_chamber.data, []))
+
+
+def test_a_right_model_reproduces_the_defections(small_run):
+    check = analysis.defection_check(small_run)
+    against = long_votes(small_run.data).query("vote * signal < 0")
+    members = check.members.set_index(["congress", "legislator"])["observed"]
+    assert members[members > 0].to_dict() == against.groupby(["congress", "legislator"]).size().to_dict()
+    summary = check.summary()
+    assert (summary["observed"] == len(against)).all()
+    assert summary["expected"].tolist() == pytest.approx([len(against)] * 2, rel=0.05)
+    assert (summary["percent_below"] + summary["percent_above"] < 5).all()
+
+
+def test_a_member_whom_the_model_misses_stands_out(small_run):
+    vote = small_run.data["vote"].copy()
+    vote[:, 0] *= -1
+    check = analysis.defection_check(analysis.Fit(small_run.data.assign(vote=vote), small_run.posterior))
+    assert check.members["p_value"][0] == 0
+
+
+def test_sensitivity_compares_like_with_like(small_run):
+    evidence = small_run.data["evidence"].values.astype(object)
+    evidence[::3][evidence[::3] != ""] = "speaking_day"
+    data = small_run.data.assign(evidence=(("rollcall", "party"), evidence.astype(str)))
+    priors = {"same": small_run.prior, "tight": party_loyalty.Prior("independent", delta_sd=0.05)}
+    table = analysis.sensitivity(analysis.Fit(data, small_run.posterior), priors=priors).set_index("variant")
+    assert table.index.tolist() == ["same", "tight", "without speaking_day"]
+    assert table.loc["same", "largest_change"] == 0
+    assert table.loc["tight", "mean_change"] > table.loc["without speaking_day", "mean_change"] > 0

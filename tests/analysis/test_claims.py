@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from party_loyalty import analysis
+from party_loyalty.analysis.claims import Evidence, judge_claims
+
+
+@pytest.fixture(scope="module")
+def evidence(small_run):
+    """Tables like the paper's, around a simulated fit."""
+    types = {"amendment": 20, "final_passage": 50, "suspension": 10, "rule": 10, "other_procedure": 10}
+    metrics = ["Leader positions (R)", "Leader positions (D)"]
+    logits = {
+        "group": "Freedom Caucus",
+        "measure": ["loyalty", "party_unity", "mv_loyalty"],
+        "aic": [107, 184, 170],
+    }
+    gains = {
+        "congress": 103,
+        "bill": ["HR5110"] + ["HR1"] * 199,
+        "gain": [28] + [1] * 199,
+        "positions": "D yea",
+    }
+    fits = {name: [1, 2] for name in ("percent_correct", "log_likelihood", "gmp", "apre")}
+    measures = small_run.scores[["congress", "legislator", "party"]]
+    extremism = small_run.scores["ideal_point"].abs()
+    return Evidence(
+        small_run,
+        measures.assign(party_unity=extremism, mv_loyalty=extremism),
+        pd.DataFrame({"metric": metrics, "percent_of_rollcalls": [4.7, 5.9], **types}),
+        pd.DataFrame(logits).assign(coefficient=-0.1, p_value=0.001),
+        pd.DataFrame(gains).assign(vote_type="final_passage"),
+        pd.DataFrame(fits).assign(prior=["none", "random-walk"], aic=[2, 1], r=0.99, r_D=0.978, r_R=0.967),
+    )
+
+
+def verdict(evidence, claim):
+    claims = judge_claims(evidence)
+    return claims.loc[claims["claim"].str.contains(claim), "verdict"].item()
+
+
+@pytest.mark.parametrize(
+    ("claim", "table", "change"),
+    [
+        ("about 5%", "vote_types", {"percent_of_rollcalls": [4.7, 8]}),
+        ("mostly on final", "vote_types", {"amendment": [20, 51]}),
+        ("Freedom Caucus", "logits", {"aic": [107, 184, 108]}),
+        ("Freedom Caucus", "logits", {"coefficient": 0.1}),
+        ("rivals track", "measures", {"mv_loyalty": lambda table: -table["mv_loyalty"]}),
+        ("underrate", "measures", {"mv_loyalty": lambda table: -table["mv_loyalty"]}),
+        ("fits better", "fits", {"aic": [1, 2]}),
+        ("nearly the same", "fits", {"r_R": 0.94}),
+        ("GATT", "gains", {"gain": [2] + [3] * 199}),
+    ],
+)
+def test_a_rule_can_go_either_way(evidence, claim, table, change):
+    assert verdict(evidence, claim) == "holds"
+    assert (
+        verdict(replace(evidence, **{table: getattr(evidence, table).assign(**change)}), claim) == "differs"
+    )
+
+
+@pytest.mark.parametrize("claim", ["1990", "Levin is usually", "Democrats are more loyal"])
+def test_without_the_data_a_claim_cannot_be_tested(evidence, claim):
+    assert verdict(evidence, claim) == "cannot be tested"
+
+
+@pytest.mark.parametrize("shift", [-20, 0, 20])
+def test_party_averages_count_only_outside_the_placebo_band(evidence, shift):
+    averages = analysis.party_averages(evidence.run)
+    democratic = averages["party"] == "D"
+    placebos = pd.concat(
+        averages.assign(replicate=number, loyalty=averages["loyalty"] + democratic * (shift + noise))
+        for number, noise in enumerate(np.linspace(-3, 3, 40))
+    )
+    ahead = averages["loyalty"][democratic].mean() > averages["loyalty"][~democratic].mean()
+    expected = {-20: "holds" if ahead else "differs", 0: "cannot be tested", 20: "differs"}[shift]
+    assert verdict(replace(evidence, placebo_averages=placebos), "Democrats are more loyal") == expected

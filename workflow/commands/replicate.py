@@ -1,0 +1,48 @@
+"""Rebuild the paper's tables and figures, and say which of its claims hold."""
+
+import argparse
+from pathlib import Path
+
+from party_loyalty.commands import NOT_CONVERGED
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="FOLDER", help="finished fits in it are reused"
+    )
+    parser.add_argument(
+        "--data", dest="data_dir", metavar="DIR", help="folder of Voteview's files (default: download)"
+    )
+    parser.add_argument(
+        "--positions",
+        action="append",
+        metavar="FILE",
+        help="the leaders' positions (default: builtin); a later file replaces an earlier one "
+        "Congress by Congress",
+    )
+    parser.add_argument(
+        "--congress",
+        dest="congresses",
+        metavar="RANGE",
+        help="must end with 113 (default: from the first with positions, 103 for the builtin ones)",
+    )
+    parser.add_argument(
+        "--replicates",
+        type=int,
+        metavar="N",
+        help="of the matched placebo test; 0 skips it and Figure 5 (default: 100)",
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
+    parser.add_argument("--cores", type=int, metavar="N", help="default: all")
+    parser.add_argument("--overwrite", action="store_true", help="replace fits of other data or another seed")
+
+
+def run(args: argparse.Namespace) -> int:
+    from party_loyalty.replication import replicate
+
+    names = ("data_dir", "positions", "congresses", "replicates", "seed", "cores", "overwrite")
+    result = replicate(
+        args.out, **{name: getattr(args, name) for name in names if getattr(args, name) is not None}
+    )
+    print(f"{result.summary()}\n\nWrote {args.out}: see claims.csv, tables/, figures/ and checks/.")
+    return 0 if result.converged else NOT_CONVERGED

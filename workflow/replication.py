@@ -1,0 +1,195 @@
+"""Rebuild the paper from roll calls and leaders' positions, and judge its claims."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import xarray as xr
+
+from party_loyalty import analysis
+from party_loyalty.analysis.claims import UNTESTABLE, Evidence, judge_claims
+from party_loyalty.analysis.paper import FIRST_CONGRESS, LAST_CONGRESS, gather_evidence, write_exhibits
+from party_loyalty.data_prep import Filters, load_voteview, parse_congresses, read_positions
+from party_loyalty.data_prep.congresses import Congresses
+from party_loyalty.data_prep.output import write_csv
+from party_loyalty.data_prep.table import Source
+from party_loyalty.fitting import fit
+from party_loyalty.models import Prior
+from party_loyalty.run import Run, check_destination, open_run
+
+REPLICATES = 100
+_LOYALTY_PRIORS = ("random-walk", "independent")
+# All that a fit or a table reads from the data, so that a fit with the same values can be reused.
+_INPUTS = [
+    "vote",
+    "signal",
+    "evidence",
+    "rollnumber",
+    "seat_legislator",
+    "seat_congress",
+    "seat_party",
+    "is_leader",
+]
+
+
+@dataclass(frozen=True)
+class Replication:
+    """``runs`` maps each prior to its fit. ``claims`` is the content of ``claims.csv``."""
+
+    folder: Path
+    runs: dict[str, Run]
+    claims: pd.DataFrame
+
+    @property
+    def converged(self) -> bool:
+        return all(run.converged for run in self.runs.values())
+
+    def summary(self) -> str:
+        """Each claim with the paper's figure, and ours and a verdict under each prior."""
+        lines = []
+        for claim, rows in self.claims.groupby("claim", sort=False):
+            lines += [claim, f"    {'paper':<12} {'':<17} {rows['paper'].iloc[0]}"]
+            lines += [f"    {row.prior:<12} {row.verdict:<17} {row.ours}" for row in rows.itertuples()]
+        return "\n".join([*lines, "", positions_note(self.runs["random-walk"].data)])
+
+
+def replicate(
+    out: str | os.PathLike[str],
+    *,
+    data_dir: str | os.PathLike[str] | None = None,
+    positions: Source | Sequence[Source] = "builtin",
+    congresses: Congresses | None = None,
+    replicates: int = REPLICATES,
+    seed: int = 0,
+    cores: int | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Replication:
+    """Fit the House under all three priors, and write the paper's tables and figures and a table of claims.
+
+    ``congresses`` must end with the 113th, since the rebellions of 2015 are predicted from earlier votes. By
+    default it starts with the first, from the 101st on, that has positions. ``replicates`` is the size of the
+    matched placebo test; 0 skips it, and Figure 5 with it. Fits and replicates in ``out`` are reused. Fits of
+    other data or another seed are replaced only with ``overwrite``; tables and figures are always redone.
+    """
+
+    def announce(step: str) -> None:
+        if progress:
+            print(step, file=sys.stderr)
+
+    if replicates < 0:
+        raise ValueError(f"replicates must be at least 0, not {replicates}")
+    folder = _check_folder(out)
+    data = load_voteview(_congresses(congresses, positions), data_dir=data_dir, positions=positions)
+    if not data["signal"].values[data["rollcall_congress"].values == LAST_CONGRESS].any(axis=0).sum() >= 2:
+        raise ValueError(f"the positions must cover both parties in Congress {LAST_CONGRESS}")
+    # Only the roster is used, so that those who had left by 2015 do not count as loyal.
+    following = load_voteview(
+        LAST_CONGRESS + 1, data_dir=data_dir, positions=[], filters=Filters(min_votes=0)
+    )
+    returning = following["legislator"].values.tolist()
+
+    runs = _fits(folder / "fits", data, seed, cores, overwrite, progress, announce)
+    announce("Computing the rival measures")
+    calls = analysis.minozzi_volden(data)
+    claims = []
+    for prior in _LOYALTY_PRIORS:
+        announce(f"Making the tables and figures under the {prior} prior")
+        evidence = gather_evidence(runs[prior], runs["none"], calls, returning, None)
+        place = folder if prior == _LOYALTY_PRIORS[0] else folder / prior
+        write_exhibits(evidence, returning, place, note=positions_note(data))
+        claims.append(_judged(evidence, runs["none"]))
+    announce("Checking predictions and sensitivity")
+    _write_checks(runs["random-walk"], folder / "checks", seed)
+
+    table = pd.concat(claims).sort_index(kind="stable").reset_index(drop=True)
+    write_csv(table, folder / "claims.csv")
+    return Replication(folder, runs, table)
+
+
+def positions_note(data: xr.Dataset) -> str:
+    if set(data["evidence"].values.ravel()).isdisjoint({"speech_explicit", "speech_implied", "speaking_day"}):
+        return "The leaders' positions were supplied by the user."
+    return (
+        "The leaders' positions are, or include, a model-labelled reconstruction, not the paper's own data."
+    )
+
+
+def _check_folder(out: str | os.PathLike[str]) -> Path:
+    folder = Path(out).expanduser().resolve()
+    if folder.exists() and not (folder / "fits").is_dir() and (folder.is_file() or any(folder.iterdir())):
+        raise FileExistsError(f"{folder} exists and holds no earlier replication; name a new folder")
+    return folder
+
+
+def _congresses(congresses: Congresses | None, positions: Source | Sequence[Source]) -> list[int]:
+    if congresses is None:
+        sources = [positions] if isinstance(positions, str | os.PathLike | pd.DataFrame) else positions
+        tables = [read_positions(source) for source in sources]
+        if not tables or not all("congress" in table and len(table) for table in tables):
+            raise ValueError("each table of positions needs rows, and a column 'congress'")
+        first = min(table["congress"].min() for table in tables)
+        congresses = range(min(max(first, FIRST_CONGRESS), LAST_CONGRESS), LAST_CONGRESS + 1)
+    numbers = parse_congresses(congresses)
+    if numbers[-1] != LAST_CONGRESS:
+        raise ValueError(f"the last Congress must be {LAST_CONGRESS}, the one before the rebellions of 2015")
+    return numbers
+
+
+def _fits(
+    folder: Path,
+    data: xr.Dataset,
+    seed: int,
+    cores: int | None,
+    overwrite: bool,
+    progress: bool,
+    announce: Callable[[str], None],
+) -> dict[str, Run]:
+    # Every stored fit is looked at first, so that no sampling is wasted on a folder that will be refused.
+    stored = {
+        prior: _reusable(folder / prior, data, prior, seed, overwrite) for prior in (*_LOYALTY_PRIORS, "none")
+    }
+    runs = {}
+    for prior, run in stored.items():
+        announce(f"{'Reusing the fit' if run else 'Fitting'} under prior {prior}")
+        run = run or fit(data, prior, seed=seed, cores=cores, progress=progress).save(
+            folder / prior, overwrite=overwrite
+        )
+        runs[prior] = run
+    return runs
+
+
+def _reusable(folder: Path, data: xr.Dataset, prior: str, seed: int, overwrite: bool) -> Run | None:
+    if (folder / "run.json").is_file():
+        run = open_run(folder)
+        same_options = run.prior == Prior(prior) and run.method != "mode" and run.info["seed"] == seed
+        if same_options and run.data[_INPUTS].equals(data[_INPUTS]) and (run.converged or not overwrite):
+            return run
+        if not overwrite:
+            raise FileExistsError(
+                f"{folder} is a fit of other data or options; name a new folder, or pass --overwrite"
+            )
+    check_destination(folder, overwrite=overwrite)
+    return None
+
+
+def _judged(evidence: Evidence, standard: Run) -> pd.DataFrame:
+    claims = judge_claims(evidence).assign(prior=evidence.run.prior.kind)
+    if not (evidence.run.converged and standard.converged):
+        claims = claims.assign(verdict=UNTESTABLE, ours=claims["ours"] + " (a fit has not converged)")
+    return claims[["claim", "paper", "prior", "ours", "verdict", "rule"]]
+
+
+def _write_checks(run: Run, folder: Path, seed: int) -> None:
+    defections = analysis.defection_check(run, seed=seed)
+    write_csv(defections.members, folder / "defections_by_member.csv")
+    write_csv(defections.rollcalls, folder / "defections_by_rollcall.csv")
+    for name, table, caption in [
+        ("defections", defections.summary(), "Defections, observed and simulated from the posterior"),
+        ("holdout", analysis.holdout_scores(run.data, seed=seed), "Held-out votes, predicted from the mode"),
+        ("sensitivity", analysis.sensitivity(run), "Sensitivity of the scores at the mode"),
+    ]:
+        analysis.save_table(table, folder / name, caption=caption, note=positions_note(run.data))
