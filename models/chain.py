@@ -5,17 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from party_loyalty.models.design import Design
-from party_loyalty.models.mode import settle_rollcalls
+from party_loyalty.models.kernel import CURVATURE
+from party_loyalty.models.mode import find_mode, settle_rollcalls
 from party_loyalty.models.moves import gauge, tuning
 from party_loyalty.models.moves.members import move_deltas, move_ideal_points
 from party_loyalty.models.moves.rollcalls import move_rollcalls
 from party_loyalty.models.moves.scales import move_scales
+from party_loyalty.models.moves.stragglers import find_stragglers, move_stragglers
 from party_loyalty.models.target import State, signalled_terms
 
 WARM_UP = 150
 # The joint moves are learned twice, because the first set is what brings the chain to the posterior's bulk.
 _LEARN_AFTER = (0.25, 0.7)
 _STATES_TO_LEARN_FROM = 12
+
+
+def rough_mode(design: Design) -> State:
+    """Near enough to the mode to start from."""
+    return find_mode(design, tolerance=0.05, max_sweeps=40).state
 
 
 def spread_start(design: Design, mode: State, rng: np.random.Generator) -> State:
@@ -36,6 +43,7 @@ class Chain:
         self.design, self.state, self.rng, self.tune = design, replace(state), rng, tune
         self.sweeps = 0
         self.moves = tuning.LearnedMoves()
+        self.typical: dict[str, np.ndarray] = {}  # running averages of the terms, frozen after warm-up
         self._recent: list[State] = []
 
     def sweep(self) -> State:
@@ -52,10 +60,13 @@ class Chain:
 
     def _move_ideology(self) -> None:
         design, state, rng = self.design, self.state, self.rng
-        terms = move_rollcalls(design, state, rng)
+        terms = move_rollcalls(design, state, rng, self.typical.get("rollcall"))
+        self._remember(rollcall=terms.rollcall, legislator=terms.legislator)
         if self.moves.ideal_points:
             terms = self.moves.ideal_points.move(state, terms, rng, tune=self.sweeps < self.tune)
-        move_ideal_points(design, state, terms.legislator, rng)
+        move_ideal_points(design, state, terms.legislator, rng, typical=self.typical.get("legislator"))
+        if self.moves.stragglers:
+            move_stragglers(self.moves.stragglers, state, rng)
         gauge.move_gauge(design, state, rng)
 
     def _move_loyalty(self) -> None:
@@ -63,16 +74,24 @@ class Chain:
         terms = signalled_terms(design, state)
         if self.moves.deltas:
             terms = self.moves.deltas.move(state, terms, rng, tune=self.sweeps < self.tune)
-        seat_terms = move_deltas(design, state, terms.seat, rng)
+        self._remember(seat=terms.seat)
+        seat_terms = move_deltas(design, state, terms.seat, rng, self.typical.get("seat"))
         if self.moves.rescale:
             for _ in range(2):
                 seat_terms = self.moves.rescale.move(design, state, seat_terms, rng)
         if design.has_scales:
             move_scales(design, state, rng)
 
+    def _remember(self, **terms: np.ndarray) -> None:
+        if self.sweeps < self.tune:
+            share = 2 / (self.sweeps + 2)  # weighs each sweep by its number, so that the start fades
+            for name, new in terms.items():
+                self.typical[name] = share * new + (1 - share) * self.typical.get(name, new)
+
     def _learn(self, states: list[State]) -> tuning.LearnedMoves:
         return tuning.LearnedMoves(
             tuning.learn_ideal_point_move(self.design, states),
             tuning.learn_delta_move(self.design, states),
             tuning.learn_rescale(self.design, states),
+            find_stragglers(self.design, self.typical["legislator"][CURVATURE]),
         )

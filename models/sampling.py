@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from party_loyalty.data_prep.dataset import validate
 from party_loyalty.models import convergence, trace
-from party_loyalty.models.chain import WARM_UP, Chain, spread_start
+from party_loyalty.models.chain import WARM_UP, Chain, rough_mode, spread_start
 from party_loyalty.models.convergence import CHAINS
 from party_loyalty.models.design import Design, make_design
 from party_loyalty.models.mode import find_mode
@@ -27,7 +27,6 @@ from party_loyalty.models.trace import Trace
 METHODS = ("mcmc", "nuts", "mode")
 FIRST_DRAWS = 400
 MAX_DRAWS = 20_000
-START_TOLERANCE, START_SWEEPS = 0.05, 40
 
 
 def sample_posterior(
@@ -61,7 +60,7 @@ def sample_posterior(
         if method == "mode":
             groups, diagnostics = _mode(design, side)
         else:
-            centre = find_mode(design, tolerance=START_TOLERANCE, max_sweeps=START_SWEEPS).state
+            centre = rough_mode(design)
             reference = oriented(centre.x, side)
             sample = _sample_blocked if method == "mcmc" else _sample_nuts
             traces, diagnostics = sample(design, centre, reference, seed, cores, max_draws, progress)

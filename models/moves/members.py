@@ -6,6 +6,7 @@ import numpy as np
 
 from party_loyalty.models import walk
 from party_loyalty.models.design import Design
+from party_loyalty.models.kernel import CURVATURE
 from party_loyalty.models.moves import newton
 from party_loyalty.models.target import State, all_terms, signalled_terms, step_precision
 
@@ -18,16 +19,24 @@ def move_ideal_points(
     terms: np.ndarray,
     rng: np.random.Generator,
     prior: tuple[np.ndarray, np.ndarray] | None = None,
+    typical: np.ndarray | None = None,
 ) -> None:
     """A Newton-Metropolis step for each x, whose prior weight and pull are by default those of ``N(0, 1)``."""
     weight, pull = prior or (np.ones_like(state.x), np.zeros_like(state.x))
+    terms = _steadied(terms, typical)
     proposal, made = newton.propose(state.x, terms, weight, pull, OVERSHOOT, rng)
-    proposal_terms = all_terms(design, replace(state, x=proposal)).legislator
+    proposal_terms = _steadied(all_terms(design, replace(state, x=proposal)).legislator, typical)
     accepted = newton.accept(state.x, terms, proposal, proposal_terms, weight, pull, made, rng)
     state.x = np.where(accepted, proposal, state.x)
 
 
-def move_deltas(design: Design, state: State, terms: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def move_deltas(
+    design: Design,
+    state: State,
+    terms: np.ndarray,
+    rng: np.random.Generator,
+    typical: np.ndarray | None = None,
+) -> np.ndarray:
     """A Newton-Metropolis step for each delta. Takes and returns the seats' terms.
 
     Neighbours in a walk are not independent, so the even steps of every walk go first and the odd ones second.
@@ -36,9 +45,19 @@ def move_deltas(design: Design, state: State, terms: np.ndarray, rng: np.random.
     is_odd = design.walk.depth % 2 == 1
     for turn in (~is_odd, is_odd) if is_odd.any() else (~is_odd,):
         weight, pull = walk.neighbours(design.walk, precision, state.delta)
-        proposal, made = newton.propose(state.delta, terms, weight, pull, OVERSHOOT, rng)
+        here = _steadied(terms, typical)
+        proposal, made = newton.propose(state.delta, here, weight, pull, OVERSHOOT, rng)
         proposal_terms = signalled_terms(design, replace(state, delta=proposal)).seat
-        accepted = turn & newton.accept(state.delta, terms, proposal, proposal_terms, weight, pull, made, rng)
+        there = _steadied(proposal_terms, typical)
+        accepted = turn & newton.accept(state.delta, here, proposal, there, weight, pull, made, rng)
         state.delta = np.where(accepted, proposal, state.delta)
         terms = np.where(accepted, proposal_terms, terms)
+    return terms
+
+
+def _steadied(terms: np.ndarray, typical: np.ndarray | None) -> np.ndarray:
+    if typical is None:
+        return terms
+    terms = terms.copy()
+    terms[CURVATURE] = newton.steadied.py_func(terms[CURVATURE], typical[CURVATURE])
     return terms

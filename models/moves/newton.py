@@ -8,10 +8,18 @@ It is always accepted if the target is Gaussian. Persistence near 1 takes the sh
 negative persistence overshoots the centre, which speeds up the directions that alternating updates crawl along.
 """
 
+from typing import Any
+
 import numpy as np
 
 from party_loyalty.models.jit import compiled, inner
 from party_loyalty.models.kernel import CURVATURE, SLOPE, VALUE
+
+
+@inner
+def steadied(curvature: Any, typical: Any) -> Any:
+    """The curvature for a proposal. On a skewed target's flat side the local one alone would overshoot."""
+    return 0.5 * curvature + 0.5 * typical
 
 
 @inner

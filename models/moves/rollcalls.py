@@ -6,17 +6,32 @@ from party_loyalty.models import kernel
 from party_loyalty.models.design import Design
 from party_loyalty.models.jit import compiled, inner
 from party_loyalty.models.kernel import Layout, Terms
-from party_loyalty.models.moves.newton import draw_persistence
+from party_loyalty.models.moves.newton import draw_persistence, steadied
 from party_loyalty.models.target import State
 
+# A roll call with a lone dissenter, or with none in either party, has a skewed posterior and gets more steps.
+SKEWED_BELOW, SKEWED_STEPS = 12.0, 4
 
-def move_rollcalls(design: Design, state: State, rng: np.random.Generator) -> Terms:
-    """A Newton-Metropolis step for each roll call. Returns the terms of the new state."""
+
+def move_rollcalls(
+    design: Design, state: State, rng: np.random.Generator, typical: np.ndarray | None = None
+) -> Terms:
+    """A Newton-Metropolis step for each roll call. Returns the terms of the new state.
+
+    ``typical`` is the average of ``Terms.rollcall`` over warm-up (see ``newton.steadied``).
+    """
     state.alpha, state.beta = state.alpha.copy(), state.beta.copy()
-    rows = len(state.alpha)
-    noise = rng.standard_normal((rows, 2)), rng.random(rows), rng.standard_exponential(rows)
+    steps = np.ones(len(state.alpha), np.int64)
+    if typical is None:
+        typical = np.empty((0, 6))
+    else:
+        steps[typical[:, kernel.ALPHA_CURVATURE] < SKEWED_BELOW] = SKEWED_STEPS
+    total = steps.sum()
+    noise = rng.standard_normal((total, 2)), rng.random(total), rng.standard_exponential(total)
     precision = design.prior.rollcall_sd**-2
-    return _sweep(design.layout, state.x, state.alpha, state.beta, state.delta, precision, *noise)
+    return _sweep(
+        design.layout, state.x, state.alpha, state.beta, state.delta, precision, typical, steps, *noise
+    )
 
 
 @inner
@@ -39,6 +54,20 @@ def local_gaussian(
     return value, alpha_step, beta_step, alpha_curvature, tilt, beta_curvature
 
 
+@inner
+def _steadied(score: tuple, typical: np.ndarray, row: int) -> tuple:
+    if len(typical) == 0:
+        return score
+    return (
+        score[0],
+        score[1],
+        score[2],
+        steadied(score[3], typical[row, 3]),
+        steadied(score[4], typical[row, 4]),
+        steadied(score[5], typical[row, 5]),
+    )
+
+
 @compiled
 def _sweep(
     layout: Layout,
@@ -47,39 +76,55 @@ def _sweep(
     beta: np.ndarray,
     delta: np.ndarray,
     precision: float,
+    typical: np.ndarray,
+    steps: np.ndarray,
     normal: np.ndarray,
     uniform: np.ndarray,
     exponential: np.ndarray,
 ) -> Terms:
     terms, scratch = kernel.allocate(layout, x, delta)
+    done = 0
     for block in range(len(layout.blocks)):
         kernel.open_block(layout, block, x, delta, scratch)
         width = layout.blocks[block, 3]
         for row in range(layout.blocks[block, 0], layout.blocks[block, 1]):
-            a, b = alpha[row], beta[row]
-            persistence = draw_persistence(uniform[row], 0.0)
-            reach, variance = 1 - persistence, 1 - persistence**2
-
-            score = kernel.score_rollcall(layout, row, width, a, b, scratch, 0)
-            value, a_step, b_step, a_curvature, tilt, b_curvature = local_gaussian(score, a, b, precision)
-            b_noise = normal[row, 1] * np.sqrt(variance / b_curvature)
-            new_b = b + reach * b_step + b_noise
-            new_a = a + reach * a_step + normal[row, 0] * np.sqrt(variance / a_curvature) - tilt * b_noise
-            determinant = a_curvature * b_curvature
-
-            new_score = kernel.score_rollcall(layout, row, width, new_a, new_b, scratch, 1)
-            new_value, a_step, b_step, a_curvature, tilt, b_curvature = local_gaussian(
-                new_score, new_a, new_b, precision
-            )
-            b_miss = b - new_b - reach * b_step
-            a_miss = a - new_a - reach * a_step + tilt * b_miss
-            backward = (a_curvature * a_miss**2 + b_curvature * b_miss**2) / variance
-            forward = normal[row, 0] ** 2 + normal[row, 1] ** 2
-            volume = np.log(a_curvature * b_curvature / determinant)
-
-            accepted = new_value - value + (volume + forward - backward) / 2 > -exponential[row]
-            if accepted:
-                alpha[row], beta[row], score = new_a, new_b, new_score
-            kernel.keep_rollcall(layout, row, width, beta[row], score, scratch, int(accepted), terms)
+            a, b, slot = alpha[row], beta[row], 0
+            score = kernel.score_rollcall(layout, row, width, a, b, scratch, slot)
+            here = local_gaussian(_steadied(score, typical, row), a, b, precision)
+            for k in range(done, done + steps[row]):
+                persistence = draw_persistence(uniform[k], 0.0)
+                new_a, new_b = _propose(a, b, here, persistence, normal[k, 0], normal[k, 1])
+                new_score = kernel.score_rollcall(layout, row, width, new_a, new_b, scratch, 1 - slot)
+                there = local_gaussian(_steadied(new_score, typical, row), new_a, new_b, precision)
+                forward = normal[k, 0] ** 2 + normal[k, 1] ** 2
+                if _log_ratio(a - new_a, b - new_b, here, there, persistence, forward) > -exponential[k]:
+                    a, b, score, here, slot = new_a, new_b, new_score, there, 1 - slot
+            done += steps[row]
+            alpha[row], beta[row] = a, b
+            kernel.keep_rollcall(layout, row, width, b, score, scratch, slot, terms)
         kernel.close_block(layout, block, scratch, terms)
     return terms
+
+
+@inner
+def _propose(
+    alpha: float, beta: float, here: tuple, persistence: float, alpha_noise: float, beta_noise: float
+) -> tuple[float, float]:
+    _, alpha_step, beta_step, alpha_curvature, tilt, beta_curvature = here
+    reach, variance = 1 - persistence, 1 - persistence**2
+    beta_noise *= np.sqrt(variance / beta_curvature)
+    alpha_noise = alpha_noise * np.sqrt(variance / alpha_curvature) - tilt * beta_noise
+    return alpha + reach * alpha_step + alpha_noise, beta + reach * beta_step + beta_noise
+
+
+@inner
+def _log_ratio(
+    alpha_back: float, beta_back: float, here: tuple, there: tuple, persistence: float, forward: float
+) -> float:
+    """``forward`` is the sum of squares of the proposal's noise; the way back needs this much displacement."""
+    value, alpha_step, beta_step, alpha_curvature, tilt, beta_curvature = there
+    beta_miss = beta_back - (1 - persistence) * beta_step
+    alpha_miss = alpha_back - (1 - persistence) * alpha_step + tilt * beta_miss
+    backward = (alpha_curvature * alpha_miss**2 + beta_curvature * beta_miss**2) / (1 - persistence**2)
+    volume = np.log(alpha_curvature * beta_curvature / (here[3] * here[5]))
+    return value - here[0] + (volume + forward - backward) / 2

@@ -10,6 +10,7 @@ from party_loyalty.models.kernel import CURVATURE, SLOPE, Layout, add_curvatures
 from party_loyalty.models.moves.joint import JointDeltas, JointIdealPoints
 from party_loyalty.models.moves.scales import Rescale
 from party_loyalty.models.moves.slow_directions import find_directions
+from party_loyalty.models.moves.stragglers import Stragglers
 from party_loyalty.models.target import State, signalled_terms, step_precision
 
 MOST_DIRECTIONS = 96
@@ -22,6 +23,7 @@ class LearnedMoves:
     ideal_points: JointIdealPoints | None = None
     deltas: JointDeltas | None = None
     rescale: Rescale | None = None
+    stragglers: Stragglers | None = None
 
 
 def learn_ideal_point_move(design: Design, states: list[State]) -> JointIdealPoints | None:
