@@ -29,6 +29,9 @@ from .members import find_member as find_member
 from .members import loyalty_draws as loyalty_draws
 from .members import scored_seats as scored_seats
 from .patterns import party_averages as party_averages
+from .placebo.plots import plot_placebo_seats as plot_placebo_seats
+from .placebo.plots import plot_placebo_tests as plot_placebo_tests
+from .placebo.results import Placebo as Placebo
 from .question_types import vote_types as vote_types
 from .rivals.leadership import agenda_votes as agenda_votes
 from .rivals.leadership import leadership_votes as leadership_votes

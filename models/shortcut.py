@@ -1,97 +1,99 @@
 """Refit the model to other signals at a small share of the cost.
 
-Delta touches only the signalled roll calls, so only those are sampled. The other votes matter through the ideal
-points alone, and a Gaussian prior on each ideal point stands for them. It comes from one fit of the standard
-model, which never sees a signal.
+Delta touches only the signalled roll calls, so only those are sampled. The other votes matter through the
+ideal points alone, and a Gaussian prior on each ideal point stands for them. It comes from one fit of the
+standard model, which never sees a signal.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
-from scipy.special import ndtr
 
-from party_loyalty.models.chain import WARM_UP, Chain
+from party_loyalty.models import trace
+from party_loyalty.models.chain import Chain, rough_mode
 from party_loyalty.models.design import Design, make_design
-from party_loyalty.models.kernel import CURVATURE, SLOPE, VALUE, evaluate
-from party_loyalty.models.mode import find_mode
+from party_loyalty.models.kernel import CURVATURE, SLOPE
 from party_loyalty.models.moves import tuning
 from party_loyalty.models.moves.members import move_ideal_points
+from party_loyalty.models.moves.party_directions import learn_party_move
 from party_loyalty.models.moves.rollcalls import move_rollcalls
 from party_loyalty.models.priors import Prior
 from party_loyalty.models.target import State, all_terms, log_scale_prior_mean
 
-STANDARD_SWEEPS = 300
-STANDARD_DRAWS = 30
-TUNE = 50
-SWEEPS = 150
+STANDARD_DRAWS = 300
+TUNE = 40
+DRAWS = 200
+
+_PARAMETERS = ("ideal_point", "alpha", "beta")
 
 
 def fit_standard(data: xr.Dataset, prior: Prior, rng: np.random.Generator) -> xr.Dataset:
-    """The standard model's posterior, as much of it as ``refit`` needs, on the sampler's own scale.
+    """As much of the standard model's posterior as ``refit`` needs, from one chain.
 
-    ``ideal_point``, ``alpha`` and ``beta`` are posterior means, and each has a few ``_draws``. ``information``
-    is the mean curvature of the log-likelihood in each ideal point.
+    ``ideal_point``, ``alpha`` and ``beta`` are posterior means, and each has a few ``_draws``. All are
+    standardised, and ``spread`` is the sd of x on the sampler's own scale, on which ``information`` is the
+    mean curvature of the log-likelihood in each x.
     """
     design = make_design(data, replace(prior, kind="none"))
-    chain = Chain(design, find_mode(design, tolerance=0.1).state, rng)
-    for _ in range(WARM_UP):
-        chain.sweep()
-    states = [chain.sweep() for _ in range(STANDARD_SWEEPS)]
-    centre, spread = np.mean([(state.x.mean(), state.x.std()) for state in states], axis=0)
-    states = [_rescaled(state, centre, spread) for state in states]
-    every = STANDARD_SWEEPS // STANDARD_DRAWS
-    curvatures = [all_terms(design, state).legislator[CURVATURE] for state in states[::every]]
-    standard = xr.Dataset({"information": ("legislator", np.mean(curvatures, axis=0))})
-    for name, field, dim in [
-        ("ideal_point", "x", "legislator"),
-        ("alpha", "alpha", "rollcall"),
-        ("beta", "beta", "rollcall"),
-    ]:
-        draws = np.array([getattr(state, field) for state in states])
-        standard[name] = dim, draws.mean(axis=0)
-        standard[f"{name}_draws"] = ("draw", dim), draws[::every].astype(np.float32)
-    return standard
+    chain = Chain(design, rough_mode(design), rng)
+    groups = _sample(chain, STANDARD_DRAWS)
+    standard = groups["estimates"].assign(spread=chain.state.x.std())
+    standard = standard.assign({f"{name}_draws": groups["joint"][name][0].variable for name in _PARAMETERS})
+    curvature = _mean_terms(design, _states(design, standard))[CURVATURE]
+    return standard.assign(information=("legislator", curvature))
 
 
-def _rescaled(state: State, centre: float, spread: float) -> State:
-    factor = spread / state.x.std()
-    x, beta = centre + factor * (state.x - state.x.mean()), state.beta / factor
-    return replace(state, x=x, alpha=state.alpha + beta * centre - state.beta * state.x.mean(), beta=beta)
+def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.Generator) -> xr.DataTree:
+    """The groups of ``sample_posterior``, from one short chain.
+
+    ``data`` holds only the signalled roll calls, and ``standard`` is ``fit_standard`` of all the votes, cut
+    to the same roll calls.
+    """
+    design = make_design(data, prior)
+    states = _states(design, standard)
+    signalled = _mean_terms(design, states)
+    # The posterior's slope averages zero, so the other votes pull just as hard as these, the other way.
+    weight = 1 + np.maximum(standard["information"].values - signalled[CURVATURE], 0)
+    pull = weight * (standard["ideal_point"] * standard["spread"]).values - signalled[SLOPE]
+    return xr.DataTree.from_dict(_sample(_SignalledChain(design, states[-1], rng, (weight, pull)), DRAWS))
 
 
-class SignalledChain(Chain):
-    """A chain on the signalled roll calls, in which ``cavity`` is the weight and pull of the other votes on x."""
+class _SignalledChain(Chain):
+    """``others`` is the weight and pull on x of its prior and the votes left out. They also fix its scale."""
 
-    def __init__(self, design, state, rng, cavity, tune) -> None:
-        super().__init__(design, state, rng, tune)
-        self.cavity = cavity
+    def __init__(
+        self, design: Design, state: State, rng: np.random.Generator, others: tuple[np.ndarray, np.ndarray]
+    ) -> None:
+        super().__init__(design, state, rng, TUNE)
+        self.others = others
 
     def _move_ideology(self) -> None:
         terms = move_rollcalls(self.design, self.state, self.rng)
-        move_ideal_points(self.design, self.state, terms.legislator, self.rng, prior=self.cavity)
+        move_ideal_points(self.design, self.state, terms.legislator, self.rng, prior=self.others)
 
     def _learn(self, states: list[State]) -> tuning.LearnedMoves:
         return tuning.LearnedMoves(
-            deltas=tuning.learn_delta_move(self.design, states),
-            rescale=tuning.learn_rescale(self.design, states),
+            deltas=learn_party_move(self.design, states), rescale=tuning.learn_rescale(self.design, states)
         )
 
 
-def start(data, prior, standard, rng, tune):
-    rows = np.flatnonzero(data["signal"].values.any(axis=1))
-    design, standard = make_design(data.isel(rollcall=rows), prior), standard.isel(rollcall=rows)
-    log_scale = log_scale_prior_mean(design)
-    states = [
-        State(
-            *(v.astype(float) for v in draw),
-            np.zeros(len(design.seats)),
-            log_scale,
-            np.repeat(log_scale[:, None], len(design.parties), axis=1),
-        )
-        for draw in zip(*(standard[f"{n}_draws"].values for n in ("ideal_point", "alpha", "beta")))
-    ]
-    terms = np.mean([all_terms(design, s).legislator for s in states], axis=0)
-    weight = 1 + np.maximum(standard["information"].values - terms[CURVATURE], 0)
-    pull = weight * standard["ideal_point"].values - terms[SLOPE]
-    return SignalledChain(design, states[-1], rng, (weight, pull), tune)
+def _sample(chain: Chain, draws: int) -> dict[str, xr.Dataset]:
+    for _ in range(chain.tune):
+        chain.sweep()
+    kept = trace.Trace(chain.state.x)
+    for _ in range(draws):
+        kept.record(chain.sweep())
+    return trace.groups(chain.design, [kept])
+
+
+def _states(design: Design, standard: xr.Dataset) -> list[State]:
+    """The standard model's draws, on the sampler's scale and with every delta at zero."""
+    spread, log_scale = float(standard["spread"]), log_scale_prior_mean(design)
+    loyalty = np.zeros(len(design.seats)), log_scale, np.tile(log_scale[:, None], len(design.parties))
+    draws = zip(*(standard[f"{name}_draws"].values.astype(float) for name in _PARAMETERS), strict=True)
+    return [State(x * spread, alpha, beta / spread, *loyalty) for x, alpha, beta in draws]
+
+
+def _mean_terms(design: Design, states: list[State]) -> np.ndarray:
+    return np.mean([all_terms(design, state).legislator for state in states], axis=0)

@@ -1,0 +1,1 @@
+"""Placebo tests: would random speeches give the same scores?"""

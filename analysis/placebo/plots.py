@@ -1,0 +1,54 @@
+"""Figures of a placebo batch. The party averages are Figure 5, ``plot_party_averages``."""
+
+from matplotlib.figure import Figure
+
+from party_loyalty.analysis.figures.marks import cloud
+from party_loyalty.analysis.figures.style import (
+    GREY,
+    INK,
+    TEXT_WIDTH,
+    journal_style,
+    party_name,
+    party_styles,
+)
+from party_loyalty.analysis.placebo.results import STATISTIC_NAMES, Placebo
+
+
+@journal_style()
+def plot_placebo_tests(placebo: Placebo) -> Figure:
+    """Each statistic's placebo distribution, with the real speeches' value and its p-value."""
+    tests = placebo.tests
+    rows, columns = (2, 2) if len(tests) == 4 else (1, len(tests))
+    figure = Figure((TEXT_WIDTH, 2.1 * rows + 0.2))
+    for axes, test in zip(figure.subplots(rows, columns).flat, tests.itertuples(), strict=True):
+        axes.hist(placebo.replicates[test.Index], "sturges", color=GREY, label=f"{placebo.design} placebos")
+        axes.axvline(test.real, color=INK, label="real speeches")
+        axes.set(title=f"p = {test.p_value:.3g}, {test.tail} tail", xlabel=STATISTIC_NAMES[test.Index])
+        if test.Index == "group_aic":
+            axes.set_xlabel(f"AIC for {placebo.group}")
+        axes.locator_params(axis="x", nbins=5)
+        axes.locator_params(axis="y", integer=True)
+    figure.supylabel("Replicates")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper right", ncols=2)
+    return figure
+
+
+@journal_style()
+def plot_placebo_seats(placebo: Placebo) -> Figure:
+    """Each seat's z-score among its placebos, against its loyalty under them.
+
+    Those on the left defect everywhere. Those at the bottom defect above all where the leaders spoke.
+    """
+    seats, styles = placebo.seats, party_styles(placebo.seats["party"])
+    rows = -(-len(styles) // 3)
+    figure = Figure((TEXT_WIDTH, 2.8 * rows))
+    first = None
+    for place, (party, members) in enumerate(seats.groupby("party"), 1):
+        axes = figure.add_subplot(rows, min(len(styles), 3), place, sharex=first, sharey=first)
+        first = first or axes
+        axes.axhspan(-1.96, 1.96, color=GREY, alpha=0.2, linewidth=0)
+        cloud(axes, members["placebo_loyalty"], members["z"], styles[party])
+        axes.set_title(party_name(party))
+    figure.supxlabel(f"Mean IRT loyalty under {placebo.design} placebos")
+    figure.supylabel("Real delta, as a z-score among placebos")
+    return figure

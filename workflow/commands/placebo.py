@@ -1,0 +1,37 @@
+"""Test whether random speeches would give the same scores as the real ones."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", type=Path, metavar="RUN", help="a folder written by fit or demo")
+    parser.add_argument(
+        "--replicates", type=int, default=200, metavar="N", help="in all, with those saved (default: 200)"
+    )
+    parser.add_argument(
+        "--design",
+        choices=["uniform", "matched"],
+        default="uniform",
+        help="draw from all roll calls (the default), or from those like the ones on which the leaders spoke",
+    )
+    parser.add_argument("--full", action="store_true", help="make complete refits in place of the shortcut")
+    parser.add_argument(
+        "--group", metavar="FILE", help="members to predict: a table, or a name such as freedom_caucus_2015"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--cores", type=int, metavar="N", help="local worker processes (default: one a core)")
+    where.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://node1:8786")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace a saved batch that has another seed, method or data"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from party_loyalty.placebo_batch import placebo
+
+    names = ["replicates", "design", "full", "group", "seed", "scheduler", "cores", "overwrite"]
+    result = placebo(args.run, **{name: getattr(args, name) for name in names})
+    print(f"{result.summary()}\n\nWrote {args.run / 'placebo' / args.design}, and updated report.html.")
+    return 1 if result.failed else 0
