@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from party_loyalty.models.jit import compiled, inner
-from party_loyalty.models.link import f32, log_cdf_and_mills
+from party_loyalty.models.link import CEILING, f32, log_cdf_and_mills
 
 LANES = 32  # rosters are padded to a multiple of this, so that no loop has a scalar remainder
 BLOCK_ROWS = 128
@@ -87,14 +87,19 @@ def score_rollcall(
         scratch.vote_terms[slot, 2],
     )
     a, b = f32(alpha), f32(beta)
+    # Three short loops keep the processor fuller than one long one. `curvatures` holds z until the last.
     for i in range(width):
         y = f32(vote[i])
-        z = y * (b * x[i] - a + f32(signal[i]) * delta[i])
-        values[i], mills = log_cdf_and_mills(z, y * y)
-        slopes[i] = y * mills
-        curvatures[i] = mills * (mills + z)
+        curvatures[i] = y * (b * x[i] - a) + (f32(1) - y * y) * CEILING
+    if layout.signal_row[row] > 0:
+        for i in range(width):
+            curvatures[i] += f32(vote[i]) * f32(signal[i]) * delta[i]
+    for i in range(width):
+        values[i], slopes[i] = log_cdf_and_mills(curvatures[i])
     value = slope = slope_x = curvature = curvature_x = curvature_xx = f32(0)
     for i in range(width):
+        curvatures[i] = slopes[i] * (slopes[i] + curvatures[i])
+        slopes[i] *= f32(vote[i])
         value += values[i]
         slope += slopes[i]
         slope_x += slopes[i] * x[i]

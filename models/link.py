@@ -11,7 +11,7 @@ from party_loyalty.models.jit import inner
 
 f32 = np.float32
 
-_CEILING = f32(5.75)  # beyond it Phi is 1 in float32
+CEILING = f32(5.75)  # beyond it Phi is 1 in float32
 # fmt: off
 _P = tuple(f32(c) for c in (
     -5.76088213e-06, 0.000151728574, -0.00175255944, 0.0116268986,
@@ -29,14 +29,17 @@ _Q = tuple(f32(c) for c in (
 
 
 @inner
-def _horner(c: tuple, z: f32) -> f32:
-    return ((((((c[0] * z + c[1]) * z + c[2]) * z + c[3]) * z + c[4]) * z + c[5]) * z + c[6]) * z + c[7]
+def _polynomial(c: tuple, z: f32, square: f32) -> f32:
+    """In pairs of terms, which halves the chain of operations that wait for each other."""
+    high = (c[0] * z + c[1]) * square + (c[2] * z + c[3])
+    return (high * square + (c[4] * z + c[5])) * square + (c[6] * z + c[7])
 
 
 @inner
-def log_cdf_and_mills(z: f32, weight: f32) -> tuple[f32, f32]:
-    """``log Phi(z)`` and its derivative ``phi(z) / Phi(z)``; both are zero if ``weight`` is 0 and not 1."""
-    z = _CEILING if z > _CEILING else z
-    reciprocal = weight / _horner(_Q, z)
-    root = (_CEILING - z) * _horner(_P, z) * reciprocal
-    return -root * root, root * _horner(_M, z) * reciprocal
+def log_cdf_and_mills(z: f32) -> tuple[f32, f32]:
+    """``log Phi(z)`` and its derivative ``phi(z) / Phi(z)``. Both are exactly zero from ``CEILING`` up."""
+    z = CEILING if z > CEILING else z
+    square = z * z
+    reciprocal = f32(1) / _polynomial(_Q, z, square)
+    root = (CEILING - z) * _polynomial(_P, z, square) * reciprocal
+    return -root * root, root * _polynomial(_M, z, square) * reciprocal

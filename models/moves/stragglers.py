@@ -58,7 +58,7 @@ def move_stragglers(stragglers: Stragglers, state: State, rng: np.random.Generat
 def _log_density(x: float, slope: np.ndarray, offset: np.ndarray) -> float:
     total, at = f32(0), f32(x)
     for k in range(len(slope)):
-        total += log_cdf_and_mills(slope[k] * at + offset[k], f32(1))[0]
+        total += log_cdf_and_mills(slope[k] * at + offset[k])[0]
     return total - x * x / 2
 
 
