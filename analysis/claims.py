@@ -13,6 +13,7 @@ from party_loyalty.analysis.comparisons import contrast, member_seats
 from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.members import interval, scored_seats
 from party_loyalty.analysis.patterns import party_averages, rank_gaps, wings
+from party_loyalty.analysis.placebo.results import Placebo
 from party_loyalty.analysis.rivals.measures import RIVALS
 
 HOLDS, DIFFERS, UNTESTABLE = "holds", "differs", "cannot be tested"
@@ -28,6 +29,7 @@ _NAMED_VOTES = {
     "leaving Libya": ("large", [(112, "HCONRES51")]),
     "leaving Afghanistan": ("large", [(111, "HCONRES248"), (112, "HCONRES28")]),
 }
+_TOO_FEW = "too few placebos, or none"
 NAMED_MEMBERS = ("Sander Levin", "Christopher Smith", "Ron Paul", "Maxine Waters")
 
 
@@ -46,10 +48,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Evidence:
-    """What the rules read: a fit, ``rival_measures``, Tables 1 to 4 (the third uncut), and any placebo.
-
-    ``placebo_averages`` has ``replicate, congress, party, loyalty``.
-    """
+    """What the rules read: a fit, ``rival_measures``, Tables 1 to 4 (the third uncut), and any placebo."""
 
     run: Fit
     measures: pd.DataFrame
@@ -57,12 +56,22 @@ class Evidence:
     logits: pd.DataFrame
     gains: pd.DataFrame
     fits: pd.DataFrame
-    placebo_averages: pd.DataFrame | None = None
+    placebo: Placebo | None = None
 
 
 def judge_claims(evidence: Evidence) -> pd.DataFrame:
     """A row per claim: ``claim, paper, rule, ours, verdict``."""
-    rules = [_speeches, _rebellions, _extremism, _fit, _named_votes, _inverted_u, _named_members, _averages]
+    rules = [
+        _speeches,
+        _rebellions,
+        _extremism,
+        _fit,
+        _named_votes,
+        _inverted_u,
+        _named_members,
+        _averages,
+        _placebo,
+    ]
     return pd.DataFrame([asdict(claim) for rule in rules for claim in rule(evidence)])
 
 
@@ -240,10 +249,10 @@ def _averages(evidence: Evidence) -> Iterator[Claim]:
         claim = Claim(text, paper, rule)
         loyalty = averages["loyalty"]
         gap = loyalty[favoured].mean() - loyalty[~favoured].mean()
-        if evidence.placebo_averages is None:
-            yield claim.found(f"gap {gap:+.1f}; no placebo", None)
+        if evidence.placebo is None or evidence.placebo.distinct is None:
+            yield claim.found(f"gap {gap:+.1f}; {_TOO_FEW}", None)
             continue
-        placebos = evidence.placebo_averages.pivot(
+        placebos = evidence.placebo.placebo_averages.pivot(
             index="replicate", columns=["congress", "party"], values="loyalty"
         )
         placebos = placebos.reindex(columns=averages.index)
@@ -253,3 +262,18 @@ def _averages(evidence: Evidence) -> Iterator[Claim]:
         outside = gap < low or gap > high
         ours = f"gap {gap:+.1f}; placebos {low:+.1f} to {high:+.1f}"
         yield claim.found(ours, gap > max(high, 0) if outside else None)
+
+
+def _placebo(evidence: Evidence) -> Iterator[Claim]:
+    claim = Claim(
+        "Real speeches give other scores than random ones",
+        '"no doubt"',
+        "The real scores resemble matched placebos' less than those resemble each other, at p <= 0.05",
+    )
+    placebo = evidence.placebo
+    if placebo is None or placebo.distinct is None:
+        yield claim.found(_TOO_FEW, None)
+        return
+    test = placebo.tests.loc["mean_correlation"]
+    ours = f"r = {test['real']:.2f}; among placebos {test['placebo_mean']:.2f}; p = {test['p_value']:.3f}"
+    yield claim.found(ours, placebo.distinct)

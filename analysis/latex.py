@@ -37,7 +37,7 @@ def to_latex(table: pd.DataFrame, *, caption: str = "", note: str = "") -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-        *([rf"\caption{{{_escape(caption)}}}"] if caption else []),
+        *([rf"\caption{{{_escape(caption)}}}\smallskip"] if caption else []),
         rf"\begin{{tabular}}{{{layout}}}",
         r"\toprule",
         *(" & ".join(map(_heading, head)) + r" \\" for head in heads),
@@ -80,7 +80,10 @@ def _heading(text: str) -> str:
 def _alignment(column: pd.Series) -> str:
     if pd.api.types.is_numeric_dtype(column) or any(isinstance(cell, _Markup) for cell in column):
         return "r"
-    return r"p{0.25\linewidth}" if any(len(str(cell)) > _WRAP_BEYOND for cell in column) else "l"
+    longest = max((len(str(cell)) for cell in column), default=0)
+    return (
+        "l" if longest <= _WRAP_BEYOND else rf"p{{{0.2 if longest <= 3 * _WRAP_BEYOND else 0.35}\linewidth}}"
+    )
 
 
 def _cells(column: pd.Series) -> list[str]:
@@ -88,7 +91,7 @@ def _cells(column: pd.Series) -> list[str]:
     numbers = column.dropna() if pd.api.types.is_float_dtype(column) else pd.Series([0.0])
     largest, spread = numbers.abs().max(), numbers.max() - numbers.min()
     decimals = 0 if largest >= 1000 else 1 if largest >= 10 else 2 if largest > 1 else 4
-    if 0 < spread < 1:
+    if 1e-6 < spread < 1:
         decimals = max(decimals, min(int(np.ceil(-np.log10(spread))), 6))
     return [
         _number(cell, decimals) if isinstance(cell, Real) else "" if pd.isna(cell) else _escape(cell)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import pandas as pd
-
 from party_loyalty import analysis
 from party_loyalty.analysis.claims import NAMED_MEMBERS, Evidence
 from party_loyalty.analysis.comparisons import member_seats
 from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.placebo.results import Placebo
 from party_loyalty.analysis.rivals.party_calls import PartyCalls
 
 FIRST_CONGRESS, LAST_CONGRESS = 101, 113
@@ -22,7 +21,7 @@ def gather_evidence(
     standard: Fit,
     calls: PartyCalls,
     returning: Sequence[int],
-    placebo_averages: pd.DataFrame | None,
+    placebo: Placebo | None,
 ) -> Evidence:
     """``returning`` are the members of the Congress after the last, who alone could rebel in it."""
     measures = analysis.rival_measures(run.data, calls=calls)
@@ -33,14 +32,14 @@ def gather_evidence(
         analysis.logit_table(run, GROUPS, measures=measures, congress=LAST_CONGRESS, among=returning),
         analysis.gains_table(run, standard, top=None),
         analysis.fit_table(run, standard),
-        placebo_averages,
+        placebo,
     )
 
 
 def write_exhibits(evidence: Evidence, returning: Sequence[int], folder: Path, *, note: str) -> None:
     """Write ``tables/table1`` to ``table4`` and ``figures/figure1`` to ``figure7``."""
     _write_tables(evidence, folder / "tables", note)
-    run, measures, placebo = evidence.run, evidence.measures, evidence.placebo_averages
+    run, measures, placebo = evidence.run, evidence.measures, evidence.placebo
     rebels, members = "Against Boehner", _scored(run, NAMED_MEMBERS)
     figures = {
         "1": analysis.plot_group_violins(run, GROUPS[rebels], name=rebels, among=returning),
@@ -48,7 +47,7 @@ def write_exhibits(evidence: Evidence, returning: Sequence[int], folder: Path, *
         "3": analysis.plot_measure_matrix(run, measures=measures),
         "4": analysis.plot_rank_gaps(run, measures=measures),
         "4-mv": analysis.plot_rank_gaps(run, "mv_loyalty", measures=measures),
-        "5": None if placebo is None else analysis.plot_party_averages(run, placebo),
+        "5": None if placebo is None else analysis.plot_party_averages(run, placebo.placebo_averages),
         "6": analysis.plot_loyalty_by_control(run),
         "7": analysis.plot_members(run, members) if members else None,
     }

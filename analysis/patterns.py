@@ -6,6 +6,7 @@ from scipy.stats import rankdata
 
 from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.members import interval, loyalty_draws, scored_seats
+from party_loyalty.analysis.rivals.measures import RIVALS, rival_measures
 
 _CAUCUS = ["congress", "party"]
 
@@ -21,6 +22,14 @@ def party_averages(run: Fit) -> pd.DataFrame:
         means = loyalty_draws(run, caucus).mean(axis=1)
         rows.append((congress, party, caucus["in_majority"].iloc[0], means.mean(), *interval(means)))
     return pd.DataFrame(rows, columns=[*_CAUCUS, "in_majority", "loyalty", "low", "high"])
+
+
+def seats_with_rivals(
+    run: Fit, measures: pd.DataFrame | None, *, leaders: bool = False
+) -> tuple[pd.DataFrame, list[str]]:
+    """``scored_seats`` with ``measures``, by default ``rival_measures``, and the rivals that have scores."""
+    seats = scored_seats(run, rival_measures(run.data) if measures is None else measures, leaders=leaders)
+    return seats, [name for name in RIVALS if name in seats and seats[name].notna().any()]
 
 
 def wings(seats: pd.DataFrame) -> pd.Series:

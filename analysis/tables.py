@@ -11,10 +11,10 @@ from scipy.special import ndtr
 from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.goodness import fit_statistics, rollcall_fit
 from party_loyalty.analysis.logit import Group, GroupLogit, fit_logit, group_sample
-from party_loyalty.analysis.members import ideal_point_draws, interval, loyalty_draws, scored_seats
+from party_loyalty.analysis.members import ideal_point_draws, interval, loyalty_draws
+from party_loyalty.analysis.patterns import seats_with_rivals
 from party_loyalty.analysis.question_types import vote_types
 from party_loyalty.analysis.rivals.leadership import agenda_votes, knows_leaders_votes, leadership_votes
-from party_loyalty.analysis.rivals.measures import RIVALS, rival_measures
 from party_loyalty.analysis.rivals.party_calls import PartyCalls, minozzi_volden
 from party_loyalty.analysis.rivals.tallies import close_votes, two_parties
 from party_loyalty.analysis.rivals.unity import unity_votes
@@ -66,8 +66,8 @@ def logit_table(
     about ``draws`` posterior draws of ideal point and loyalty; coefficients are pooled by Rubin's rules, the
     other columns are means, and ``aic_low`` and ``aic_high`` bound 95% of the AICs.
     """
-    seats = scored_seats(run, rival_measures(run.data) if measures is None else measures, leaders=True)
-    names = [name for name in ("loyalty", *RIVALS) if seats[name].notna().any()]
+    seats, rivals = seats_with_rivals(run, measures, leaders=True)
+    names = ["loyalty", *rivals]
     rows = []
     for label, group in groups.items():
         sample = group_sample(seats, group, names, congress=congress, among=among)

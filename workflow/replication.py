@@ -11,13 +11,20 @@ import xarray as xr
 
 from party_loyalty import analysis
 from party_loyalty.analysis.claims import UNTESTABLE, Evidence, judge_claims
-from party_loyalty.analysis.paper import FIRST_CONGRESS, LAST_CONGRESS, gather_evidence, write_exhibits
+from party_loyalty.analysis.paper import (
+    FIRST_CONGRESS,
+    GROUPS,
+    LAST_CONGRESS,
+    gather_evidence,
+    write_exhibits,
+)
 from party_loyalty.data_prep import Filters, load_voteview, parse_congresses, read_positions
 from party_loyalty.data_prep.congresses import Congresses
 from party_loyalty.data_prep.output import write_csv
 from party_loyalty.data_prep.table import Source
 from party_loyalty.fitting import fit
 from party_loyalty.models import Prior
+from party_loyalty.placebo_batch import placebo
 from party_loyalty.run import Run, check_destination, open_run
 
 REPLICATES = 100
@@ -93,12 +100,26 @@ def replicate(
     returning = following["legislator"].values.tolist()
 
     runs = _fits(folder / "fits", data, seed, cores, overwrite, progress, announce)
+    placebos = {}
+    if replicates:
+        announce("Running the matched placebo test")
+        placebos["random-walk"] = placebo(
+            runs["random-walk"],
+            replicates,
+            design="matched",
+            group=GROUPS["Freedom Caucus"],
+            among=returning,
+            seed=seed,
+            cores=cores,
+            overwrite=overwrite,
+            progress=progress,
+        )
     announce("Computing the rival measures")
     calls = analysis.minozzi_volden(data)
     claims = []
     for prior in _LOYALTY_PRIORS:
         announce(f"Making the tables and figures under the {prior} prior")
-        evidence = gather_evidence(runs[prior], runs["none"], calls, returning, None)
+        evidence = gather_evidence(runs[prior], runs["none"], calls, returning, placebos.get(prior))
         place = folder if prior == _LOYALTY_PRIORS[0] else folder / prior
         write_exhibits(evidence, returning, place, note=positions_note(data))
         claims.append(_judged(evidence, runs["none"]))

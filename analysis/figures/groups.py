@@ -14,7 +14,7 @@ from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.labels import label
 from party_loyalty.analysis.logit import Group, group_sample
 from party_loyalty.analysis.members import ideal_point_draws, interval, scored_seats
-from party_loyalty.analysis.rivals.measures import RIVALS, rival_measures
+from party_loyalty.analysis.patterns import seats_with_rivals
 from party_loyalty.analysis.rivals.unity import party_unity
 
 _REST = "Rest of the party"
@@ -56,8 +56,8 @@ def plot_group_densities(
     among: Group | None = None,
 ) -> Figure:
     """Figure 2. Each measure's density inside and outside each group, with a tick per member."""
-    seats = scored_seats(run, rival_measures(run.data) if measures is None else measures, leaders=True)
-    names = [name for name in ("loyalty", *RIVALS) if seats[name].notna().any()]
+    seats, rivals = seats_with_rivals(run, measures, leaders=True)
+    names = ["loyalty", *rivals]
     figure = Figure((TEXT_WIDTH, 2.05 * len(groups)))
     panels = figure.subfigures(len(groups), 1, squeeze=False)[:, 0]
     for panel, (title, group) in zip(panels, groups.items(), strict=True):

@@ -10,8 +10,7 @@ from party_loyalty.analysis.figures.style import GREY, TEXT_WIDTH, journal_style
 from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.labels import label
 from party_loyalty.analysis.members import ideal_point_draws, interval, loyalty_draws, scored_seats
-from party_loyalty.analysis.patterns import rank_gaps
-from party_loyalty.analysis.rivals.measures import RIVALS, rival_measures
+from party_loyalty.analysis.patterns import rank_gaps, seats_with_rivals
 
 
 @journal_style()
@@ -21,8 +20,7 @@ def plot_measure_matrix(run: Fit, *, measures: pd.DataFrame | None = None) -> Fi
     Above the diagonal is the correlation of the plotted scores, and the 95% interval of the correlation from
     draw to draw, which is nearer zero because draws are noisier than their means.
     """
-    seats = scored_seats(run, rival_measures(run.data) if measures is None else measures)
-    rivals = [name for name in RIVALS if seats[name].notna().any()]
+    seats, rivals = seats_with_rivals(run, measures)
     seats, names = seats.dropna(subset=rivals), [*rivals, "loyalty", "extremism"]
     draws = {name: seats[name].to_numpy()[None] for name in rivals}
     draws["loyalty"] = loyalty_draws(run, seats, FIGURE_DRAWS)
@@ -61,7 +59,7 @@ def plot_rank_gaps(run: Fit, measure: str = "party_unity", *, measures: pd.DataF
 
     Below zero the rival underrates a member. The curves have 95% posterior bands.
     """
-    seats = scored_seats(run, rival_measures(run.data) if measures is None else measures)
+    seats, _ = seats_with_rivals(run, measures)
     if measure not in seats or (seats := seats.dropna(subset=measure)).empty:
         raise ValueError(f"nobody has a score for {measure!r}")
     seats = seats.assign(gap=rank_gaps(seats, measure, seats["loyalty"].to_numpy()))

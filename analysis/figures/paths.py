@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -56,7 +57,7 @@ def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
 
     Congresses in which a member led the party are left out, since those scores are circular.
     """
-    members = [members] if isinstance(members, str | int) else members
+    members = [members] if isinstance(members, str | int | np.integer) else members
     careers = [member_seats(run, member) for member in members]
     if not careers:
         raise ValueError("name at least one member")

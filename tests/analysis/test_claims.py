@@ -6,6 +6,7 @@ import pytest
 
 from party_loyalty import analysis
 from party_loyalty.analysis.claims import Evidence, judge_claims
+from party_loyalty.analysis.placebo.results import Placebo
 
 
 @pytest.fixture(scope="module")
@@ -68,14 +69,30 @@ def test_without_the_data_a_claim_cannot_be_tested(evidence, claim):
     assert verdict(evidence, claim) == "cannot be tested"
 
 
-@pytest.mark.parametrize("shift", [-20, 0, 20])
-def test_party_averages_count_only_outside_the_placebo_band(evidence, shift):
+def with_placebos(evidence, count=40, democratic_shift=0, real_correlation=0.5):
     averages = analysis.party_averages(evidence.run)
-    democratic = averages["party"] == "D"
-    placebos = pd.concat(
-        averages.assign(replicate=number, loyalty=averages["loyalty"] + democratic * (shift + noise))
-        for number, noise in enumerate(np.linspace(-3, 3, 40))
+    shifts = democratic_shift + np.linspace(-3, 3, count + 1)
+    averages = pd.concat(
+        averages.assign(replicate=number, loyalty=averages["loyalty"] + (averages["party"] == "D") * shift)
+        for number, shift in enumerate(shifts)
     )
-    ahead = averages["loyalty"][democratic].mean() > averages["loyalty"][~democratic].mean()
-    expected = {-20: "holds" if ahead else "differs", 0: "cannot be tested", 20: "differs"}[shift]
-    assert verdict(replace(evidence, placebo_averages=placebos), "Democrats are more loyal") == expected
+    correlations = [real_correlation, *np.linspace(0.6, 0.7, count)]
+    fits = pd.DataFrame({"replicate": range(count + 1), "mean_correlation": correlations})
+    return replace(evidence, placebo=Placebo("matched", False, 0, None, fits, averages, pd.DataFrame(), {}))
+
+
+def test_party_averages_count_only_outside_the_placebo_band(evidence):
+    means = analysis.party_averages(evidence.run).groupby("party")["loyalty"].mean()
+    above_band = "holds" if means["D"] > means["R"] else "differs"
+    for count, shift, expected in [
+        (40, -20, above_band),
+        (40, 0, "cannot be tested"),
+        (40, 20, "differs"),
+        (5, 20, "cannot be tested"),
+    ]:
+        assert verdict(with_placebos(evidence, count, shift), "Democrats are more loyal") == expected
+
+
+@pytest.mark.parametrize(("correlation", "expected"), [(0.5, "holds"), (0.65, "differs")])
+def test_real_speeches_must_stand_apart_from_the_placebos(evidence, correlation, expected):
+    assert verdict(with_placebos(evidence, real_correlation=correlation), "Real speeches") == expected
