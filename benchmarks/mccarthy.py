@@ -11,6 +11,8 @@ The design was fixed before any score was seen:
   point and the 117th's party unity. A measure is better if the 95% bootstrap interval of the difference
   excludes zero.
 - Secondary: the area under the ROC curve of each measure alone, and October's motion to vacate.
+
+Loyalty is taken from the posterior even where a run withholds it as not identified; that check is printed.
 """
 
 import argparse
@@ -23,6 +25,7 @@ from scipy.stats import bootstrap, mannwhitneyu
 from party_loyalty import fit, load_group, load_voteview
 from party_loyalty.analysis import group_sample, party_unity
 from party_loyalty.analysis.logit import fit_logit
+from party_loyalty.analysis.scores import rankable, score_table
 
 WINDOW = "115-117"
 EVENTS = ["2023-01 McCarthy", "2023-10 motion to vacate"]
@@ -70,9 +73,10 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="a folder with voteview/")
     parser.add_argument("--cores", type=int)
     args = parser.parse_args()
-    run = fit(load_voteview(WINDOW, data_dir=args.data / "voteview"), cores=args.cores)
+    run = fit(load_voteview(WINDOW, data_dir=args.data / "voteview"), cores=args.cores, progress=False)
     print(f"Fit of {WINDOW}; converged: {run.converged}")
-    scores = run.scores[~run.scores["is_leader"]].merge(party_unity(run.data))
+    print(run.identification[["congress", "party", "supported", "reliability"]].to_string(index=False))
+    scores = rankable(score_table(run.data, run.estimates, run.draws, None)).merge(party_unity(run.data))
     returned = load_voteview(118, data_dir=args.data / "voteview")["legislator"].values
     rebels = load_group("speaker_rebels").query("status != 'not_voting'")
     for event in EVENTS:

@@ -13,7 +13,8 @@ import pandas as pd
 from positions_train import TRAINING, labels, read, train
 from statsmodels.stats.proportion import proportion_confint
 
-from party_loyalty.data_prep import load_voteview
+from party_loyalty import fit, load_voteview
+from party_loyalty.analysis.scores import rankable
 from party_loyalty.data_prep.record.confidence import shipped_weights
 
 
@@ -35,13 +36,11 @@ def accuracy(derived: pd.DataFrame, labelled: pd.DataFrame) -> str:
 
 def loyalty_correlation(folder: Path, congress: int, derived: pd.DataFrame) -> str:
     """Pearson's r between the scores of two fits of one Congress, without the leaders' own."""
-    from party_loyalty import fit
-
     columns = {}
     for name, positions in {"derived": derived, "labelled": labels(congress)}.items():
         data = load_voteview(congress, data_dir=folder / "voteview", positions=positions)
-        scores = fit(data, seed=1, cores=1).scores
-        columns[name] = scores[~scores["is_leader"]].set_index(["party", "legislator"])["loyalty"]
+        scores = fit(data, seed=1, cores=1, progress=False).scores
+        columns[name] = rankable(scores).set_index(["party", "legislator"])["loyalty"]
     both = pd.DataFrame(columns).dropna()
     groups = {"all": both} | dict(list(both.groupby("party")))
     return ", ".join(
