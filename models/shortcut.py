@@ -12,11 +12,12 @@ import xarray as xr
 
 from party_loyalty.models import trace
 from party_loyalty.models.chain import Chain, rough_mode
+from party_loyalty.models.coupling import Coupling
 from party_loyalty.models.design import Design, make_design
 from party_loyalty.models.kernel import CURVATURE, SLOPE
 from party_loyalty.models.moves import tuning
+from party_loyalty.models.moves.joint import JointDeltas
 from party_loyalty.models.moves.members import move_ideal_points
-from party_loyalty.models.moves.party_directions import learn_party_move
 from party_loyalty.models.moves.rollcalls import move_rollcalls
 from party_loyalty.models.priors import Prior
 from party_loyalty.models.target import State, all_terms, log_scale_prior_mean
@@ -37,7 +38,7 @@ def fit_standard(data: xr.Dataset, prior: Prior, rng: np.random.Generator) -> xr
     """
     design = make_design(data, replace(prior, kind="none"))
     chain = Chain(design, rough_mode(design), rng)
-    groups = _sample(chain, STANDARD_DRAWS)
+    groups = _groups(design, _sample(chain, STANDARD_DRAWS))
     standard = groups["estimates"].assign(spread=chain.state.x.std())
     standard = standard.assign({f"{name}_draws": groups["joint"][name][0].variable for name in _PARAMETERS})
     curvature = _mean_terms(design, _states(design, standard))[CURVATURE]
@@ -56,7 +57,8 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
     # The posterior's slope averages zero, so the other votes pull just as hard as these, the other way.
     weight = 1 + np.maximum(standard["information"].values - signalled[CURVATURE], 0)
     pull = weight * (standard["ideal_point"] * standard["spread"]).values - signalled[SLOPE]
-    return xr.DataTree.from_dict(_sample(_SignalledChain(design, states[-1], rng, (weight, pull)), DRAWS))
+    draws = _sample(_SignalledChain(design, states[-1], rng, (weight, pull)), DRAWS)
+    return xr.DataTree.from_dict(_groups(design, Coupling(design, draws[::8]).recentre(draws)))
 
 
 class _SignalledChain(Chain):
@@ -73,18 +75,21 @@ class _SignalledChain(Chain):
         move_ideal_points(self.design, self.state, terms.legislator, self.rng, prior=self.others)
 
     def _learn(self, states: list[State]) -> tuning.LearnedMoves:
-        return tuning.LearnedMoves(
-            deltas=learn_party_move(self.design, states), rescale=tuning.learn_rescale(self.design, states)
-        )
+        joint = JointDeltas(self.design, Coupling(self.design, states).party_directions(), states[-1])
+        return tuning.LearnedMoves(deltas=joint, rescale=tuning.learn_rescale(self.design, states))
 
 
-def _sample(chain: Chain, draws: int) -> dict[str, xr.Dataset]:
+def _sample(chain: Chain, draws: int) -> list[State]:
     for _ in range(chain.tune):
         chain.sweep()
-    kept = trace.Trace(chain.state.x)
-    for _ in range(draws):
-        kept.record(chain.sweep())
-    return trace.groups(chain.design, [kept])
+    return [chain.sweep() for _ in range(draws)]
+
+
+def _groups(design: Design, states: list[State]) -> dict[str, xr.Dataset]:
+    kept = trace.Trace(states[0].x)
+    for state in states:
+        kept.record(state)
+    return trace.groups(design, [kept])
 
 
 def _states(design: Design, standard: xr.Dataset) -> list[State]:

@@ -78,8 +78,8 @@ def placebo(
             raise ChildProcessError(
                 f"{len(failed)} fits failed, leaving no test; replicate {number}: {cause}"
             )
-        name = named.name if named else None
-        result = Placebo(design, batch.full, batch.seed, name, **tabulate(measured, seats), failed=failed)
+        label = named.name if named else None
+        result = Placebo(design, batch.full, batch.seed, label, **tabulate(measured, seats), failed=failed)
         if run.folder:
             folder.write_results(result)
             _write_figures(run, result, folder.path)

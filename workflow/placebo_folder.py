@@ -46,7 +46,8 @@ def read_placebos(run: Run | str | os.PathLike[str]) -> dict[str, Placebo]:
 def _read_results(path: Path) -> Placebo:
     saved = _read_json(path)
     saved |= {name: pd.DataFrame(saved[name]) for name in _TABLES}
-    return Placebo(**saved | {"failed": {int(number): cause for number, cause in saved["failed"].items()}})
+    saved["failed"] = {int(number): cause for number, cause in saved["failed"].items()}
+    return Placebo(**saved)
 
 
 class BatchFolder:

@@ -93,12 +93,12 @@ class Placebo:
 
     def summary(self) -> str:
         """The tests, the verdict and any failures, as text."""
-        method = "full refits" if self.full else "shortcut"
+        method = f"{'full refits' if self.full else 'shortcut'}, seed {self.seed}"
         names = STATISTIC_NAMES | {"group_aic": f"AIC for {self.group}"}
         table = self.tests.drop(columns="placebo_sd").rename(index=names).rename_axis(None)
         parties = self.party_tests["p_value"]
         lines = [
-            f"Placebo test: {self.design} design, {len(self.replicates)} replicates, {method}, seed {self.seed}",
+            f"Placebo test: {self.design} design, {len(self.replicates)} replicates, {method}",
             table.to_string(float_format=lambda value: f"{value:.3f}" if abs(value) < 10 else f"{value:.1f}"),
             f"Party averages with p <= {LEVEL}: {(parties <= LEVEL).sum()} of {len(parties)}",
             self.verdict(),

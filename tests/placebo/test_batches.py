@@ -1,0 +1,210 @@
+"""Batches against a real scheduler and workers on loopback, which are never told where the run folder is."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from distributed import Client
+
+import party_loyalty
+from party_loyalty import placebo, placebo_batch, read_placebos
+from party_loyalty.analysis.placebo.designs import Lottery
+from party_loyalty.analysis.placebo.experiment import Experiment
+from party_loyalty.cli import main
+
+REPLICATES = 19
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        file = folder / "scheduler.json"
+        self.start("scheduler", "--port", "0", "--scheduler-file", file)
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def start(self, *arguments):
+        loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *arguments, *loopback]
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL))
+        return self.processes[-1]
+
+    def add_worker(self):
+        return self.start("worker", self.address, "--nthreads", "1", "--no-nanny")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+    cluster.add_worker()
+    yield cluster
+    for process in cluster.processes:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture(scope="module")
+def finished(saved_run, tmp_path_factory):
+    """A batch on local processes, from a script that does not guard its main block."""
+    folder = shutil.copytree(saved_run.folder, tmp_path_factory.mktemp("finished") / "run")
+    script = folder.parent / "script.py"
+    script.write_text(f"import party_loyalty\nparty_loyalty.placebo('run', {REPLICATES}, cores=1)\n")
+    subprocess.run([sys.executable, script], cwd=folder.parent, check=True, timeout=600)
+    return folder
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "run")
+
+
+@pytest.fixture
+def no_drawing(monkeypatch):
+    """Figures and the report take longer than a small batch."""
+    monkeypatch.setattr(placebo_batch, "_write_figures", lambda *_: None)
+    monkeypatch.setattr(placebo_batch, "write_report", lambda *_: None)
+
+
+def fit_files(folder):
+    return {path.name: path.stat().st_mtime_ns for path in folder.glob("placebo/uniform/fits/*.npz")}
+
+
+def rows(folder):
+    return pd.read_csv(folder / "placebo/uniform/replicates.csv").drop(columns="seconds")
+
+
+def test_speeches_that_matter_stand_out_and_the_results_are_saved(finished, saved_run):
+    result = read_placebos(finished)["uniform"]
+    assert result.distinct
+    assert result.tests["p_value"][["spread", "gain"]].tolist() == [0.05, 0.05]
+    assert result.seats["z"].corr(saved_run.scores["delta"]) > 0.8
+    assert rows(finished)["replicate"].tolist() == list(range(1, REPLICATES + 1))
+    assert rows(finished).columns[0] == "replicate"
+    assert len(list(finished.glob("placebo/uniform/*.png"))) == 3
+    assert read_placebos(saved_run) == {}
+
+
+def test_a_killed_client_and_a_lost_worker_lose_and_double_nothing(
+    finished, saved_run, cluster, tmp_path, no_drawing
+):
+    folder = shutil.copytree(saved_run.folder, tmp_path / "run")
+    arguments = ["placebo", str(folder), "--scheduler", cluster.address, "--replicates"]
+    doomed = cluster.add_worker()
+    with Client(cluster.address) as client:
+        client.wait_for_workers(2)
+    command = subprocess.Popen([sys.executable, "-m", "party_loyalty", *arguments, str(REPLICATES)])
+    try:
+        wait_for(lambda: len(fit_files(folder)) >= 2)
+        command.send_signal(signal.SIGSTOP)
+        with pytest.raises(OSError, match="another placebo batch"):
+            placebo(folder, 3, scheduler=cluster.address)
+        doomed.kill()
+        command.send_signal(signal.SIGCONT)
+        wait_for(lambda: len(fit_files(folder)) >= 6)
+    finally:
+        command.kill()
+        command.wait()
+
+    before = fit_files(folder)
+    assert main([*arguments, str(REPLICATES - 1)]) == 0
+    assert main([*arguments, str(REPLICATES)]) == 0
+    assert before.items() <= fit_files(folder).items()
+    pd.testing.assert_frame_equal(rows(folder), rows(finished), check_exact=True)
+
+
+def test_a_failed_replicate_is_reported_counted_and_tried_again(
+    copy, finished, cluster, monkeypatch, no_drawing, capsys
+):
+    def unable_to_draw(data, prior, lottery, *others):
+        return Experiment(data, prior, Lottery(None, None, True, None), *others)
+
+    (copy / "placebo/uniform/fits/00007.npz").unlink()
+    arguments = ["placebo", str(copy), "--scheduler", cluster.address, "--replicates", str(REPLICATES)]
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match=r"\[7\] failed"):
+        patch.setattr(placebo_batch, "Experiment", unable_to_draw)
+        assert main(arguments) == 1
+    assert "Replicate 7 FAILED" in capsys.readouterr().out
+    result = read_placebos(copy)["uniform"]
+    assert list(result.failed) == [7]
+    assert result.tests["p_value"]["gain"] == 2 / 20
+    assert main(arguments) == 0
+    assert rows(copy).equals(rows(finished))
+
+
+def test_other_options_or_inputs_are_never_mixed_in(copy, cluster, no_drawing):
+    before, run = fit_files(copy), party_loyalty.open_run(copy)
+    other_votes = replace(run, data=run.data.assign(vote=run.data["vote"].roll(rollcall=1)))
+    for source, options, change in [
+        (run, {"seed": 1}, "seed is 0, not 1"),
+        (run, {"full": True}, "method is shortcut, not full"),
+        (other_votes, {}, "its data is"),
+    ]:
+        with pytest.raises(FileExistsError, match=change):
+            placebo(source, REPLICATES + 1, **options)
+    assert fit_files(copy) == before
+
+    old = rows(copy)
+    placebo(run, 1, seed=1, overwrite=True, scheduler=cluster.address)
+    assert len(rows(copy)) == 1
+    assert rows(copy)["gain"][0] != old["gain"][0]
+
+
+def test_a_group_is_added_to_saved_replicates_and_remembered(copy, saved_run, tmp_path, no_drawing):
+    before, group = fit_files(copy), tmp_path / "rebels.csv"
+    saved_run.scores.query("congress == 2 and party == 'R'").nsmallest(6, "loyalty").to_csv(group)
+    result = placebo(copy, REPLICATES, group=group)
+    assert result.tests["real"]["group_aic"] < result.tests["placebo_mean"]["group_aic"]
+    assert "AIC for rebels" in result.summary()
+    assert placebo(copy, 5).tests.equals(result.tests)
+    assert read_placebos(copy)["uniform"].seats.equals(result.seats)
+    assert fit_files(copy) == before
+
+
+def test_an_unsaved_run_gives_the_same_replicates(tiny_run, finished, cluster):
+    result = placebo(tiny_run, 1, scheduler=cluster.address)
+    assert result.replicates["gain"][0] == read_placebos(finished)["uniform"].replicates["gain"][0]
+    assert "Too few" in result.summary()
+
+
+def test_a_damaged_replicate_is_named(copy):
+    before = rows(copy)
+    (copy / "placebo/uniform/fits/00003.npz").write_bytes(b"")
+    with pytest.raises(ValueError, match=r"00003\.npz is damaged"):
+        placebo(copy, REPLICATES)
+    assert rows(copy).equals(before)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"replicates": 0}, "replicates must"),
+        ({"seed": -1}, "seed must"),
+        ({"cores": 0}, "cores must"),
+        ({"design": "paired"}, "unknown design"),
+        ({"group": [99999]}, "no member of the group"),
+        ({"among": [1]}, "needs a group"),
+        ({"cores": 1, "scheduler": "tcp://127.0.0.1:1"}, "does not apply"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_is_written(saved_run, options, message):
+    with pytest.raises(ValueError, match=message):
+        placebo(saved_run, **options)
+    assert not (saved_run.folder / "placebo").exists()
+
+
+def test_a_run_without_loyalty_is_refused(tiny_run):
+    with pytest.raises(ValueError, match="no loyalty to test"):
+        placebo(party_loyalty.fit(tiny_run.data, "none", method="mode"))

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from party_loyalty.analysis.placebo.designs import make_lottery
+from party_loyalty.analysis.placebo.experiment import REAL, Experiment, fit_standard
+from party_loyalty.models.coupling import Coupling
+from party_loyalty.models.design import make_design
+from party_loyalty.models.mode import find_mode
+
+
+@pytest.fixture(scope="module")
+def experiment(tiny_run):
+    data, prior = tiny_run.data, tiny_run.prior
+    return Experiment(data, prior, make_lottery(data, "matched"), fit_standard(data, prior, 0), seed=0)
+
+
+def test_the_shortcut_reproduces_the_full_fit_of_the_real_speeches(tiny_run, experiment):
+    short, full = experiment.fit(REAL), experiment.describe(tiny_run.data, tiny_run.posterior)
+    assert full.loyalty == pytest.approx(tiny_run.scores["loyalty"].to_numpy(), abs=0.01)
+    assert np.corrcoef(short.delta, full.delta)[0, 1] > 0.99
+    assert short.delta == pytest.approx(full.delta, abs=0.1)
+    assert short.gain == pytest.approx(full.gain, rel=0.05)
+
+
+def test_a_full_refit_has_the_same_speeches_and_scores_as_the_shortcut(experiment):
+    short, full = experiment.fit(1), replace(experiment, full=True).fit(1)
+    assert np.array_equal(short.signal, full.signal)
+    assert not np.array_equal(short.signal, experiment.data["signal"].values)
+    assert not np.array_equal(short.delta, full.delta)
+    assert np.corrcoef(short.delta, full.delta)[0, 1] > 0.98
+
+
+def test_the_starting_fit_never_sees_the_signals(tiny_run, experiment):
+    reversed_signals = tiny_run.data.assign(signal=-tiny_run.data["signal"])
+    assert fit_standard(reversed_signals, tiny_run.prior, 0).equals(experiment.standard)
+
+
+def test_recentring_undoes_a_small_displacement_from_the_mode(tiny_run):
+    data = tiny_run.data
+    design = make_design(data.isel(rollcall=data["signal"].values.any(axis=1)), "independent")
+    mode, rng = find_mode(design).state, np.random.default_rng(0)
+    names = ("delta", "alpha", "beta")
+    moved = {name: rng.normal(getattr(mode, name) + 0.02, 0.01) for name in names}
+    (back,) = Coupling(design, [mode]).recentre([replace(mode, **moved)])
+    for name in names:
+        assert np.abs(getattr(back, name) - getattr(mode, name)).mean() < 0.002
