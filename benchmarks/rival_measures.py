@@ -8,15 +8,35 @@ import time
 from pathlib import Path
 
 import pandas as pd
+import xarray as xr
 
 from party_loyalty.analysis import minozzi_volden, party_unity
-from party_loyalty.data_prep import load_voteview, select_congresses
+from party_loyalty.analysis.rivals.party_calls import SIGNIFICANCE
+from party_loyalty.analysis.rivals.party_effects import party_regression
+from party_loyalty.analysis.rivals.tallies import party_support, seat_keys
+from party_loyalty.data_prep import Filters, load_voteview, select_congresses
 
 KEYS = ["congress", "legislator"]
 
 
 def published(folder: Path, name: str) -> pd.DataFrame:
     return pd.read_csv(folder / f"{name}.csv").rename(columns={"icpsr": "legislator"})
+
+
+def unity_gaps(data: xr.Dataset, reference: Path) -> pd.DataFrame:
+    unity = party_unity(data).merge(published(reference, "voteview_party_unity_by_member"), on=KEYS)
+    return unity.assign(gap=(unity["party_unity"] - 100 * unity["party_unity_score"]).abs())
+
+
+def from_their_ideal_points(term: xr.Dataset, theirs: pd.DataFrame) -> tuple[int, float]:
+    """Our count of calls and the scores' correlation, with the scaling step taken out of the comparison."""
+    seats = seat_keys(term).merge(theirs, how="left", on=KEYS)
+    known = seats.dropna(subset="party_free_ideal_point")
+    x, party = known["party_free_ideal_point"].to_numpy(), known["party"].to_numpy()
+    effects = party_regression(term["vote"].values[:, known.index], x, party, ["D", "R"])
+    calls = (effects["p_value"] <= SIGNIFICANCE).to_numpy()
+    scores = party_support(term, calls, ["D", "R"])["score"]
+    return calls.sum(), scores.corr(seats["responsiveness_to_party_calls"])
 
 
 def main() -> None:
@@ -26,10 +46,13 @@ def main() -> None:
     args = parser.parse_args()
     data = load_voteview("101-117", data_dir=args.data, positions=[])
 
-    unity = party_unity(data).merge(published(args.reference, "voteview_party_unity_by_member"), on=KEYS)
-    unity["gap"] = (unity["party_unity"] - 100 * unity["party_unity_score"]).abs()
+    unity = unity_gaps(data, args.reference)
     print(f"Party unity, 101st-117th: {len(unity):,} seats, of which these are over 0.5 points off")
     print(unity.query("gap > 0.5")[["congress", "bioname", "unity_votes", "total_unity_votes", "gap"]])
+    filters = Filters(speaker_elections=False, delegates=False)
+    unfiltered = load_voteview("101-117", data_dir=args.data, positions=[], filters=filters)
+    largest = unity_gaps(unfiltered, args.reference)["gap"].max()
+    print(f"Largest gap with Speaker elections and delegates: {largest:.2f}")
 
     minozzi_volden(select_congresses(data, 107))  # compiles
     panel = select_congresses(data, "101-113")
@@ -39,11 +62,15 @@ def main() -> None:
     table = pd.crosstab(panel["rollcall_congress"].values, calls.status)
     table = table.join(published(args.reference, "partycalls_by_congress").set_index("congress"), how="inner")
     table["excess_percent"] = 100 * (table["call"] / table["party_calls"] - 1)
-    members = calls.members.merge(published(args.reference, "partycalls_by_member"), on=KEYS)
+    theirs = published(args.reference, "partycalls_by_member")
+    members = calls.members.merge(theirs, on=KEYS)
     table["r"] = members.groupby("congress").apply(
         lambda seats: seats["mv_loyalty"].corr(seats["responsiveness_to_party_calls"])
     )
-    print(table.round(3).to_string())
+    table[["calls_given_theirs", "r_given_theirs"]] = [
+        from_their_ideal_points(select_congresses(data, congress), theirs) for congress in table.index
+    ]
+    print(table.round(4).to_string())
 
 
 if __name__ == "__main__":

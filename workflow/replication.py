@@ -29,7 +29,7 @@ from party_loyalty.run import Run, check_destination, open_run
 
 REPLICATES = 100
 _LOYALTY_PRIORS = ("random-walk", "independent")
-# All that a fit or a table reads from the data, so that a fit with the same values can be reused.
+# What the scores depend on. A stored fit with the same values is reused, wherever its files came from.
 _INPUTS = [
     "vote",
     "signal",
@@ -60,7 +60,10 @@ class Replication:
         for claim, rows in self.claims.groupby("claim", sort=False):
             lines += [claim, f"    {'paper':<12} {'':<17} {rows['paper'].iloc[0]}"]
             lines += [f"    {row.prior:<12} {row.verdict:<17} {row.ours}" for row in rows.itertuples()]
-        return "\n".join([*lines, "", positions_note(self.runs["random-walk"].data)])
+        lines += ["", positions_note(self.runs["random-walk"].data)]
+        if unconverged := [prior for prior, run in self.runs.items() if not run.converged]:
+            lines.append(f"NOT CONVERGED: {', '.join(unconverged)}. Pass --overwrite to fit again.")
+        return "\n".join(lines)
 
 
 def replicate(

@@ -7,6 +7,7 @@ import pytest
 from party_loyalty import analysis
 from party_loyalty.analysis.claims import Evidence, judge_claims
 from party_loyalty.analysis.placebo.results import Placebo
+from party_loyalty.replication import _judged
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +68,14 @@ def test_a_rule_can_go_either_way(evidence, claim, table, change):
 @pytest.mark.parametrize("claim", ["1990", "Levin is usually", "Democrats are more loyal"])
 def test_without_the_data_a_claim_cannot_be_tested(evidence, claim):
     assert verdict(evidence, claim) == "cannot be tested"
+
+
+def test_an_unconverged_fit_decides_nothing(evidence):
+    posterior = evidence.run.posterior.copy()
+    posterior.attrs = posterior.attrs | {"diagnostics": '{"converged": false}'}
+    unconverged = analysis.Fit(evidence.run.data, posterior)
+    assert "holds" in set(_judged(evidence, evidence.run)["verdict"])
+    assert set(_judged(evidence, unconverged)["verdict"]) == {"cannot be tested"}
 
 
 def with_placebos(evidence, count=40, democratic_shift=0, real_correlation=0.5):
