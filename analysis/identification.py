@@ -1,9 +1,9 @@
 """Whether the votes can tell loyalty from ideology, judged before sampling (section 2 of the paper).
 
-A rough fit without loyalty gives each vote its Fisher information ``w``. A member's delta then has the
+A rough fit gives each vote its Fisher information ``w``. A member's delta then has the
 information ``sum(w)`` over their signalled votes, less the part that a change of ideal point could mimic:
 
-    I = sum(w s^2) - sum(w s beta)^2 / (1 + sum(w beta^2))
+    I = sum(w s^2) - sum(w s beta)^2 / sum(w beta^2)
 
 If deltas have the spread ``SPREAD``, their estimates have the reliability ``I / (I + SPREAD^-2)``.
 """
@@ -14,17 +14,22 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from scipy.special import ndtr
+from threadpoolctl import threadpool_limits
 
 from party_loyalty.models.design import make_design
 from party_loyalty.models.mode import find_mode
+from party_loyalty.models.orientation import standardise
+from party_loyalty.models.predictor import predictor_blocks
 from party_loyalty.models.priors import Prior
+from party_loyalty.models.trace import labelled, named
 
 SPREAD = Prior().tau_median
 MIN_RELIABILITY = 0.25  # set by benchmarks/identification.py
 
+_NOISE_MARGIN = 2  # with 1, chambers whose roll calls are all alike can pass by chance
 _FEW_VOTES = 20  # chooses the wording of a refusal, never the refusal
 _TOSS_UP = 2 / np.pi  # the information in a vote that could go either way
-_ROWS_AT_ONCE = 256
+_TINY = 1e-9
 _MEASURES = ["signalled_votes", "unsignalled_votes", "open_votes", "overlap", "reliability"]
 
 
@@ -67,11 +72,13 @@ def _reliability(information: Any) -> Any:
 
 
 def _seat_measures(data: xr.Dataset) -> pd.DataFrame:
-    cast, signalled, on_delta, shared, on_x = _seat_sums(data)
+    cast, signalled, on_delta, shared, on_x_signalled, on_x_free = _seat_sums(data)
+    # The floor holds for any true betas, and is reached if the signalled roll calls are all alike.
+    on_x = on_x_free + np.maximum(on_x_signalled, shared**2 / (on_delta + _TINY))
     # An ideal point is placed by a whole career, in which every other seat has an unknown delta too.
     member = data.indexes["legislator"].get_indexer(pd.Index(data["seat_legislator"].values))
     lost = shared**2 / (on_delta + SPREAD**-2)
-    mimicked = shared**2 / (1 + np.bincount(member, on_x - lost)[member] + lost)
+    mimicked = shared**2 / (np.bincount(member, on_x - lost)[member] + lost + _TINY)
     return pd.DataFrame(
         {
             "congress": data["seat_congress"].values,
@@ -79,43 +86,46 @@ def _seat_measures(data: xr.Dataset) -> pd.DataFrame:
             "signalled_votes": signalled,
             "unsignalled_votes": cast - signalled,
             "open_votes": on_delta / _TOSS_UP,
-            "overlap": mimicked / np.maximum(on_delta, 1e-12),
-            "reliability": _reliability(on_delta - mimicked),
+            "overlap": mimicked / (on_delta + _TINY),
+            "reliability": _reliability(np.maximum(on_delta - mimicked, 0)),
         }
     )
 
 
 def _seat_sums(data: xr.Dataset) -> np.ndarray:
-    """By seat: votes, signalled votes, and the sums of ``w s^2``, ``w s beta`` and ``w beta^2``."""
-    sums = np.zeros((5, data.sizes["seat"]))
+    """By seat: votes, signalled votes, ``w s^2``, ``w s beta``, and ``w beta^2`` with and without a signal."""
+    sums = np.zeros((6, data.sizes["seat"]))
     if not data["signal"].values.any():
         return sums
-    state = find_mode(make_design(data, "none"), tolerance=0.3, max_sweeps=15).state
-    centre, scale = state.x.mean(), state.x.std() or 1.0
-    member = data.indexes["legislator"].get_indexer(pd.Index(data["seat_legislator"].values))
+    rough = _rough_fit(data)
+    x = rough["ideal_point"].sel(legislator=data["seat_legislator"].values).values
     party = data.indexes["party"].get_indexer(pd.Index(data["seat_party"].values))
-    x = ((state.x[member] - centre) / scale).astype(np.float32)
-    alpha, beta = np.array([state.alpha - state.beta * centre, state.beta * scale], np.float32)
-    for congress in data["congress"].values:
-        first, end = np.searchsorted(data["rollcall_congress"].values, [congress, congress + 1])
-        seats = np.flatnonzero(data["seat_congress"].values == congress)
-        for start in range(first, end, _ROWS_AT_ONCE):
-            rows = slice(start, min(start + _ROWS_AT_ONCE, end))
-            cast = np.abs(data["vote"].values[rows, : len(seats)])
-            signal = data["signal"].values[rows][:, party[seats]] * cast
-            w, b = _information(cast, x[seats], alpha[rows], beta[rows]), beta[rows]
-            sums[:2, seats] += cast.sum(axis=0), np.abs(signal).sum(axis=0)
-            sums[2:, seats] += (w * np.abs(signal)).sum(axis=0), b @ (w * signal), b**2 @ w
+    for rows, seats, vote, predictor in predictor_blocks(data, rough):
+        cast, beta = np.abs(vote), rough["beta"].values[rows]
+        signal = data["signal"].values[rows][:, party[seats]] * cast
+        w, beta_variance = _information(cast, predictor, x[seats])
+        # Otherwise noise in beta would pass for variety among roll calls that are in truth all alike.
+        squares = np.maximum(beta**2 - _NOISE_MARGIN * beta_variance, 0)
+        heard = w * np.abs(signal)
+        sums[:3, seats] = cast.sum(axis=0), np.abs(signal).sum(axis=0), heard.sum(axis=0)
+        sums[3:, seats] = beta @ (w * signal), squares @ heard, squares @ (w - heard)
     return sums
 
 
-def _information(cast: np.ndarray, x: np.ndarray, alpha: np.ndarray, beta: np.ndarray) -> np.ndarray:
-    """Each vote's probit information, less its leverage: the share spent on alpha and beta."""
-    z = np.minimum(np.abs(beta[:, None] * x - alpha[:, None]), 6)
+def _rough_fit(data: xr.Dataset) -> xr.Dataset:
+    design = make_design(data)
+    with threadpool_limits(1):  # so that the result does not depend on the number of cores
+        state = find_mode(design, tolerance=0.3, max_sweeps=15).state
+    return labelled(design, named(standardise(state, state.x)))
+
+
+def _information(cast: np.ndarray, predictor: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each vote's probit information less the share spent on alpha and beta, and each beta's variance."""
+    z = np.minimum(np.abs(predictor), 8)
     surprise = ndtr(-z)
     w = cast * np.exp(-z * z) / (2 * np.pi * surprise * (1 - surprise))
     basis = np.stack([np.ones_like(x), x, x * x])
     precision = Prior().rollcall_sd ** -2
-    total, moment, square = basis.astype(float) @ w.T + np.array([[precision], [0], [precision]])
+    total, moment, square = basis @ w.T + np.array([[precision], [0], [precision]])
     inverse = np.stack([square, -2 * moment, total]) / (total * square - moment**2)
-    return w * (1 - w * (inverse.T.astype(np.float32) @ basis))
+    return w * (1 - w * (inverse.T @ basis)), inverse[2]
