@@ -12,12 +12,21 @@ def demo(*, seed: int = 0, cores: int | None = None) -> tuple[Run, pd.DataFrame]
     """The run, and for ideal points and deltas their correlation with the truth and the intervals' coverage."""
     chamber = simulate(legislators=120, rollcalls=300, congresses=3, signal_share=0.25, seed=seed)
     run = fit(chamber.data, seed=seed, cores=cores)
-    rows = {}
-    for name in ("ideal_point", "delta"):
-        truth = chamber.truth[name]
-        low, high = run.draws[name].quantile([0.025, 0.975], ["chain", "draw"])
-        rows[name] = {
-            "correlation": float(xr.corr(truth, run.estimates[name])),
-            "inside 95% interval": float(((low <= truth) & (truth <= high)).mean()),
-        }
-    return run, pd.DataFrame(rows).T
+    draws, truth = run.draws, chamber.truth
+    rows = {
+        "ideal point": _recovery(draws["ideal_point"], truth["ideal_point"]),
+        "delta": _recovery(draws["delta"], truth["delta"]),
+        # A party's level is only weakly identified, so comparisons within it are the safer ones.
+        "delta within party": _recovery(_within_party(draws["delta"]), _within_party(truth["delta"])),
+    }
+    return run, pd.DataFrame(rows, ["correlation", "inside 95% interval"]).T
+
+
+def _within_party(delta: xr.DataArray) -> xr.DataArray:
+    return delta.groupby("seat_party") - delta.groupby("seat_party").mean()
+
+
+def _recovery(draws: xr.DataArray, truth: xr.DataArray) -> list[float]:
+    below = (draws < truth).mean(["chain", "draw"])
+    covered = (below >= 0.025) & (below <= 0.975)
+    return [float(xr.corr(truth, draws.mean(["chain", "draw"]))), float(covered.mean())]

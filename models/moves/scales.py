@@ -1,6 +1,7 @@
 """Update the random walk's scales, first with delta fixed and then with delta following."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -20,12 +21,25 @@ def overall_conditional(design: Design, log_party_scale: np.ndarray) -> tuple[np
     ) / precision, precision
 
 
+def step_sums(design: Design, delta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The number of steps that each party's tau and omega govern, and their sum of squares."""
+    links, n_parties = design.walk, len(design.parties)
+    squares = walk.steps(links, delta) ** 2 / links.elapsed
+    return walk.sum_by_scale(links, np.ones(len(delta)), n_parties), walk.sum_by_scale(
+        links, squares, n_parties
+    )
+
+
+def log_sd_terms(log_sd: np.ndarray, count: np.ndarray, squares: np.ndarray) -> np.ndarray:
+    """Value, slope and curvature of the log-likelihood of centred normal samples."""
+    scaled = squares * np.exp(-2 * log_sd)
+    return np.array([-count * log_sd - scaled / 2, scaled - count, 2 * scaled])
+
+
 def move_scales(design: Design, state: State, rng: np.random.Generator) -> None:
     """Given delta: each party's scales, then the overall ones, then both levels together."""
     n_parties, prior = len(design.parties), design.prior
-    counts = walk.sum_by_scale(design.walk, np.ones(len(state.delta)), n_parties)
-    squares = walk.steps(design.walk, state.delta) ** 2 / design.walk.elapsed
-    squares = walk.sum_by_scale(design.walk, squares, n_parties)
+    counts, squares = step_sums(design, state.delta)
 
     centre = np.repeat(state.log_scale, n_parties)
     scales = _step_log_sd(
@@ -53,11 +67,7 @@ def _step_log_sd(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """A Newton-Metropolis step for the log sds of centred normal samples with these sums of squares."""
-
-    def terms(at: np.ndarray) -> np.ndarray:
-        scaled = squares * np.exp(-2 * at)
-        return np.array([-count * at - scaled / 2, scaled - count, 2 * scaled])
-
+    terms = partial(log_sd_terms, count=count, squares=squares)
     weight, pull, current = np.full(len(log_sd), prior_sd**-2), prior_mean / prior_sd**2, terms(log_sd)
     proposal, made = newton.propose(log_sd, current, weight, pull, 0.0, rng)
     accepted = newton.accept(log_sd, current, proposal, terms(proposal), weight, pull, made, rng)
@@ -86,9 +96,19 @@ class Rescale:
 
     def move(self, design: Design, state: State, terms: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """One random-walk step, accepted party by party. Takes and returns the seats' terms."""
-        links = design.walk
         scales = state.log_party_scale
         new_scales = scales + self.step_size * rng.standard_normal(scales.shape)
+        delta, new_terms, log_ratio = self.propose(design, state, terms, new_scales)
+        accepted = log_ratio > -rng.standard_exponential(len(log_ratio))
+        state.log_party_scale = np.where(accepted, new_scales, scales)
+        state.delta = np.where(accepted[design.walk.party], delta, state.delta)
+        return np.where(accepted[design.walk.party], new_terms, terms)
+
+    def propose(
+        self, design: Design, state: State, terms: np.ndarray, new_scales: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The deltas that go with ``new_scales``, their terms, and each party's log acceptance ratio."""
+        links, scales = design.walk, state.log_party_scale
         precision, new_precision = walk.step_precision(links, scales), walk.step_precision(links, new_scales)
         offset, carry, sd = walk.factor(links, precision, self.weight, self.pull)
         new_offset, new_carry, new_sd = walk.factor(links, new_precision, self.weight, self.pull)
@@ -108,9 +128,4 @@ class Rescale:
         hyperprior = ((scales - centre) ** 2 - (new_scales - centre) ** 2).sum(
             axis=0
         ) / design.prior.party_sd**2
-        log_ratio = np.bincount(links.party, by_seat) + hyperprior / 2
-        accepted = log_ratio > -rng.standard_exponential(len(log_ratio))
-
-        state.log_party_scale = np.where(accepted, new_scales, scales)
-        state.delta = np.where(accepted[links.party], delta, state.delta)
-        return np.where(accepted[links.party], new_terms, terms)
+        return delta, new_terms, np.bincount(links.party, by_seat) + hyperprior / 2

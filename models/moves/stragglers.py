@@ -51,11 +51,12 @@ def find_stragglers(design: Design, curvature: np.ndarray) -> Stragglers:
 
 
 def move_stragglers(stragglers: Stragglers, state: State, rng: np.random.Generator) -> None:
-    state.x = _slice_sample(stragglers, state.x, state.alpha, state.beta, state.delta, rng)
+    slope, offset = vote_lines(stragglers, state.alpha, state.beta, state.delta)
+    state.x = _slice_sample(stragglers, state.x, slope, offset, rng)
 
 
 @compiled
-def _log_density(x: float, slope: np.ndarray, offset: np.ndarray) -> float:
+def log_conditional(x: float, slope: np.ndarray, offset: np.ndarray) -> float:
     total, at = f32(0), f32(x)
     for k in range(len(slope)):
         total += log_cdf_and_mills(slope[k] * at + offset[k])[0]
@@ -63,28 +64,31 @@ def _log_density(x: float, slope: np.ndarray, offset: np.ndarray) -> float:
 
 
 @compiled
-def _slice_sample(
-    found: Stragglers,
-    x: np.ndarray,
-    alpha: np.ndarray,
-    beta: np.ndarray,
-    delta: np.ndarray,
-    rng: np.random.Generator,
-) -> np.ndarray:
-    """Neal's (2003) shrinkage, from an interval placed at random."""
+def vote_lines(
+    found: Stragglers, alpha: np.ndarray, beta: np.ndarray, delta: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each vote's likelihood is ``Phi(slope * x + offset)``."""
     slope, offset = np.empty(len(found.row), f32), np.empty(len(found.row), f32)
     for k, row in enumerate(found.row):
         loyalty = found.signal[k] * delta[found.seat[k]] if found.signal[k] else 0.0
         slope[k], offset[k] = found.vote[k] * beta[row], found.vote[k] * (loyalty - alpha[row])
+    return slope, offset
+
+
+@compiled
+def _slice_sample(
+    found: Stragglers, x: np.ndarray, slope: np.ndarray, offset: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Neal's (2003) shrinkage, from an interval placed at random."""
     x = x.copy()
     for k, member in enumerate(found.members):
         own = slice(found.bounds[k], found.bounds[k + 1])
-        level = _log_density(x[member], slope[own], offset[own]) - rng.standard_exponential()
+        level = log_conditional(x[member], slope[own], offset[own]) - rng.standard_exponential()
         low = x[member] - _WIDTH * rng.random()
         high = low + _WIDTH
         while high - low > 1e-9:
             new = rng.uniform(low, high)
-            if _log_density(new, slope[own], offset[own]) > level:
+            if log_conditional(new, slope[own], offset[own]) > level:
                 x[member] = new
                 break
             low, high = (new, high) if new < x[member] else (low, new)

@@ -1,0 +1,24 @@
+"""A short, seeded run of benchmarks/calibration.py."""
+
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+DRAWS, THIN = 9, 15
+
+
+@pytest.fixture(scope="module")
+def script():
+    return SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "calibration.py"))
+
+
+def test_the_truths_rank_is_uniform(script, kind):
+    assert script.p_values(script.ranks(kind, 30, DRAWS, THIN), DRAWS).min() > 0.001
+
+
+def test_a_wrong_acceptance_ratio_is_caught(script):
+    with script.wrong_ratio():
+        ranks = script.ranks("independent", 30, DRAWS, THIN)
+    assert script.p_values(ranks, DRAWS).min() < 0.001

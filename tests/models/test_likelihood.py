@@ -1,0 +1,77 @@
+"""The Op against float64 SciPy on the long table of votes, which shares no indexing with the kernel."""
+
+import numpy as np
+import pandas as pd
+import pytensor
+import pytensor.tensor as pt
+import pytest
+from scipy.special import log_ndtr
+from scipy.stats import norm
+
+from party_loyalty.data_prep import long_votes
+from party_loyalty.models.design import make_design
+from party_loyalty.models.likelihood import log_likelihood
+
+
+@pytest.fixture(scope="module", params=["NUMBA", "FAST_COMPILE"])
+def value_and_gradient(request, tiny):
+    inputs = pt.dvectors(4)
+    value = log_likelihood(make_design(tiny).layout, *inputs)
+    return pytensor.function(inputs, [value, *pytensor.grad(value, inputs)], mode=request.param)
+
+
+def reference(data, x, alpha, beta, delta):
+    votes = long_votes(data)
+    keys = data[["seat_congress", "seat_legislator"]].to_dataframe().iloc[make_design(data).seats]
+    seat = pd.MultiIndex.from_frame(keys).get_indexer(
+        pd.MultiIndex.from_frame(votes[["congress", "legislator"]])
+    )
+    i = data.indexes["legislator"].get_indexer(votes["legislator"])
+    j = votes.groupby(["congress", "rollcall"]).ngroup().to_numpy()
+    y, signal = votes["vote"].to_numpy(), votes["signal"].to_numpy()
+    z = y * (beta[j] * x[i] - alpha[j] + delta[seat] * signal)
+    slope = y * np.exp(norm.logpdf(z) - log_ndtr(z))
+    parts = [(i, slope * beta[j]), (j, -slope), (j, slope * x[i]), (seat % len(delta), slope * signal)]
+    return z, [log_ndtr(z).sum(), *(np.bincount(index, weights) for index, weights in parts)]
+
+
+def parameters(data, spread):
+    rng = np.random.default_rng(0)
+    alpha, beta = rng.normal(0, spread, (2, data.sizes["rollcall"]))
+    return (
+        rng.normal(size=data.sizes["legislator"]),
+        alpha,
+        beta,
+        rng.normal(size=len(make_design(data).seats)),
+    )
+
+
+@pytest.mark.parametrize(("spread", "reach"), [(0.5, 3), (2, 8), (6, 25)])
+def test_value_and_gradient_match_scipy_in_both_tails(value_and_gradient, tiny, spread, reach):
+    point = parameters(tiny, spread)
+    z, expected = reference(tiny, *point)
+    assert z.min() < -reach and z.max() > reach
+    for ours, theirs in zip(value_and_gradient(*point), expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5 * np.abs(theirs).max())
+
+
+def test_each_vote_is_accurate_from_minus_30_to_10(tiny):
+    layout = make_design(tiny, "none").layout
+    vote = np.zeros_like(layout.vote)
+    vote[:, 0] = 1
+    alpha = pt.dvector()
+    zeros = [np.zeros(size) for size in (tiny.sizes["legislator"], len(vote), 0)]
+    value = log_likelihood(layout._replace(vote=vote), zeros[0], alpha, *zeros[1:])
+    evaluate = pytensor.function([alpha], [value, pytensor.grad(value, alpha)], mode="FAST_COMPILE")
+    for z in np.linspace(-30, 10, 161):
+        total, gradient = evaluate(np.full(len(vote), -z))
+        assert total / len(vote) == pytest.approx(log_ndtr(z), rel=5e-6, abs=5e-6)
+        assert -gradient[0] == pytest.approx(np.exp(norm.logpdf(z) - log_ndtr(z)), rel=1e-5, abs=1e-5)
+
+
+@pytest.mark.parametrize("short", range(4))
+def test_parameters_of_the_wrong_length_are_refused(value_and_gradient, tiny, short):
+    point = list(parameters(tiny, 1))
+    point[short] = point[short][:-1]
+    with pytest.raises(ValueError, match="one value for each"):
+        value_and_gradient(*point)

@@ -1,0 +1,13 @@
+import pandas as pd
+
+from party_loyalty import fit, load_voteview
+
+
+def test_the_112th_matches_pscl(shared):
+    """The reference is pscl::ideal 1.5.9 after 6,000 iterations, standardised to mean 0 and sd 1."""
+    run = fit(load_voteview(112, data_dir=shared / "voteview"), "none", progress=False)
+    reference = pd.read_csv(shared / "reference" / "ideal_points_112.csv")
+    both = run.scores.merge(reference, left_on="legislator", right_on="icpsr")
+    assert run.converged and len(both) > 435
+    assert both["ideal_point"].corr(both["pscl_mean"]) >= 0.999
+    assert 0.9 < (both["ideal_point_sd"] / both["pscl_sd"]).median() < 1.1
