@@ -13,7 +13,7 @@ from party_loyalty.analysis.comparisons import contrast, member_seats
 from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.members import interval, scored_seats
 from party_loyalty.analysis.patterns import party_averages, rank_gaps, wings
-from party_loyalty.analysis.placebo.results import Placebo
+from party_loyalty.analysis.placebo.results import LEVEL, Placebo
 from party_loyalty.analysis.rivals.measures import RIVALS
 
 HOLDS, DIFFERS, UNTESTABLE = "holds", "differs", "cannot be tested"
@@ -276,4 +276,4 @@ def _placebo(evidence: Evidence) -> Iterator[Claim]:
         return
     test = placebo.tests.loc["mean_correlation"]
     ours = f"r = {test['real']:.2f}; among placebos {test['placebo_mean']:.2f}; p = {test['p_value']:.3f}"
-    yield claim.found(ours, placebo.distinct)
+    yield claim.found(ours, test["p_value"] <= LEVEL)

@@ -86,7 +86,10 @@ def with_placebos(evidence, count=40, democratic_shift=0, real_correlation=0.5):
         for number, shift in enumerate(shifts)
     )
     correlations = [real_correlation, *np.linspace(0.6, 0.7, count)]
-    fits = pd.DataFrame({"replicate": range(count + 1), "mean_correlation": correlations})
+    # The real fit stands out in spread and gain, which are no part of any claim's rule.
+    large = [9, *np.linspace(1, 2, count)]
+    fits = pd.DataFrame({"mean_correlation": correlations, "spread": large, "gain": large})
+    fits = fits.reset_index(names="replicate")
     return replace(evidence, placebo=Placebo("matched", False, 0, None, fits, averages, pd.DataFrame(), {}))
 
 
