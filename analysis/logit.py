@@ -103,9 +103,9 @@ def fit_logit(in_group: np.ndarray, predictors: pd.DataFrame) -> GroupLogit:
         warnings.simplefilter("ignore", PerfectSeparationWarning)
         result = GLM(in_group.astype(float), design, family=Binomial()).fit()
         columns = {"estimate": result.params, "std_error": result.bse, "p_value": result.pvalues}
-    predicted = result.fittedvalues > 0.5
-    separated = bool((predicted == in_group).all())
-    log_likelihood = 0.0 if separated else float(result.llf)
+        predicted = result.fittedvalues > 0.5  # statsmodels computes its results when they are first read
+        separated = bool((predicted == in_group).all())
+        log_likelihood = 0.0 if separated else float(result.llf)
     return GroupLogit(
         coefficients=pd.DataFrame(np.nan if separated else columns, terms, list(columns)),
         n=len(in_group),

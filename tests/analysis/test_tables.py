@@ -31,10 +31,18 @@ def test_group_logit_equals_statsmodels_within_the_party(scores):
     np.testing.assert_allclose(ours.coefficients, np.c_[theirs.params, theirs.bse, theirs.pvalues], rtol=1e-2)
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_perfectly_separated_group_has_no_coefficients(scores):
     logit = analysis.group_logit(scores, scores.query("party == 'R' and loyalty < 30"))
     assert logit.coefficients.isna().all(axis=None)
     assert logit.aic == 6
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_outlier_causes_no_overflow_warning(scores):
+    group = scores.query("party == 'R' and loyalty + 10 * ideal_point ** 2 < 40")
+    outlying = scores.assign(loyalty=scores["loyalty"].mask(scores["legislator"] == 199, 1e5))
+    assert analysis.group_logit(outlying, group.drop(199, errors="ignore")).deviance > 0
 
 
 @pytest.mark.parametrize(
