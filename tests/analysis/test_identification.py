@@ -36,14 +36,38 @@ def test_a_usual_chamber_is_supported_and_its_votes_are_counted(small_chamber):
     assert row["unsignalled_votes"] == pytest.approx((votes["signal"] == 0).sum() / row["members"])
 
 
-def test_only_the_party_and_term_with_few_signals_is_refused(small_chamber):
-    data = small_chamber.data
+def thinned(data, kept):
+    """The Democrats of the second term keep only their first signals."""
     signal = data["signal"].values.copy()
-    signal[np.flatnonzero((data["rollcall_congress"].values == 2) & (signal[:, 0] != 0))[3:], 0] = 0
-    refused = check_identification(with_signal(data, signal)).query("not supported")
+    signal[np.flatnonzero((data["rollcall_congress"].values == 2) & (signal[:, 0] != 0))[kept:], 0] = 0
+    return with_signal(data, signal)
+
+
+@pytest.mark.parametrize(("prior", "kept"), [("random-walk", 1), ("independent", 3)])
+def test_only_the_party_and_term_with_few_signals_is_refused(small_chamber, prior, kept):
+    refused = check_identification(thinned(small_chamber.data, kept), prior).query("not supported")
     assert refused[["congress", "party", "reason"]].values.tolist() == [
-        [2, "D", "too few signalled votes (3 a member)"]
+        [2, "D", f"too few signalled votes ({kept} a member)"]
     ]
+
+
+def test_only_the_walk_lends_a_thin_term_what_its_neighbours_know(small_chamber):
+    data = thinned(small_chamber.data, 3)
+    row = check_identification(data).set_index(["congress", "party"]).loc[2, "D"]
+    assert row["supported"] and "other terms" in row["reason"]
+    assert row["own_reliability"] < 0.25 < row["reliability"]
+    assert not check_identification(select_congresses(data, 2)).set_index("party")["supported"]["D"]
+
+
+def test_reliability_foretells_what_the_walk_recovers_in_a_thin_term():
+    chamber = simulate(600, 120, 2, signal_share=0.4, seed=2)
+    data = simulate_votes(thinned(chamber.data, 3), chamber.truth, np.random.default_rng(0))
+    run = fit(data, method="mode", progress=False)
+    thin = run.scores.query("congress == 2 and party == 'D'")["delta"].dropna()
+    recovered = thin.corr(chamber.truth["delta"].to_series()) ** 2
+    row = run.identification.set_index(["congress", "party"]).loc[2, "D"]
+    assert row["reliability"] == pytest.approx(recovered, abs=0.1)
+    assert row["own_reliability"] < recovered - 0.2
 
 
 def test_a_party_without_signals_has_no_row(small_chamber):
