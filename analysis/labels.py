@@ -18,4 +18,6 @@ _LABELS = {
 
 def label(name: object) -> str:
     text = str(name).replace("_", " ")
-    return _LABELS.get(str(name), text if text.startswith("r ") else text[:1].upper() + text[1:])
+    if text.startswith("r "):
+        return f"r ({text[2:]})"
+    return _LABELS.get(str(name), text[:1].upper() + text[1:])

@@ -1,5 +1,6 @@
 """Tables for a manuscript. They need only the LaTeX package booktabs."""
 
+from itertools import groupby
 from numbers import Integral, Real
 from pathlib import Path
 
@@ -12,10 +13,12 @@ from party_loyalty.data_prep.output import atomic, write_csv
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " "}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {chr(control): " " for control in [*range(32), *range(127, 160)]}
     | {"[": "{[}", "*": "{*}"}  # at the start of a row, they would be read as part of the line break
 )
 _WRAP_BEYOND = 30  # characters
+_RAGGED = r"\rightskip=0pt plus 1fil\relax "  # \raggedright would redefine the row's line break
 
 
 class _Markup(str):
@@ -25,22 +28,28 @@ class _Markup(str):
 def to_latex(table: pd.DataFrame, *, caption: str = "", note: str = "") -> str:
     """A ``table`` environment. Every cell, the caption and the note are set as plain text.
 
-    The result of ``logit_table`` is turned to have a column per model, with standard errors and stars.
+    Row labels are printed unless they are mere numbers. The result of ``logit_table`` is turned to have a
+    column per model, with standard errors and stars.
     """
+    table = _with_row_labels(table)
     if {"group", "measure", "coefficient", "intercept_p_value"} <= set(table):
-        heads, table = [["", *table["group"]], ["", *map(label, table["measure"])]], _logit_layout(table)
+        spans, heads, table = _spans(table["group"]), ["", *table["measure"]], _logit_layout(table)
         note = f"Logit coefficients, with standard errors. * p < 0.05. {note}".strip()
     else:
-        heads = [[label(name) for name in table]]
-    columns = [_cells(table.iloc[:, place]) for place in range(table.shape[1])]
-    layout = "".join(_alignment(table.iloc[:, place]) for place in range(table.shape[1]))
+        spans, heads = [], list(table)
+    layout = [_alignment(column) for _, column in table.items()]
+    columns = [
+        [_RAGGED + cell if alignment.startswith("p") else cell for cell in _cells(column)]
+        for alignment, (_, column) in zip(layout, table.items(), strict=True)
+    ]
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
         *([rf"\caption{{{_escape(caption)}}}\smallskip"] if caption else []),
-        rf"\begin{{tabular}}{{{layout}}}",
+        rf"\begin{{tabular}}{{{''.join(layout)}}}",
         r"\toprule",
-        *(" & ".join(map(_heading, head)) + r" \\" for head in heads),
+        *spans,
+        " & ".join(_heading(label(head)) for head in heads) + r" \\",
         r"\midrule",
         *(" & ".join(row) + r" \\" for row in zip(*columns, strict=True)),
         r"\bottomrule",
@@ -60,11 +69,27 @@ def save_table(
     printed: pd.DataFrame | None = None,
 ) -> None:
     """Write ``STEM.csv`` and ``STEM.tex``. ``printed`` is a part of the table for LaTeX, to fit a page."""
-    write_csv(table, f"{stem}.csv", float_format="%.10g")
+    write_csv(_with_row_labels(table), f"{stem}.csv", float_format="%.10g")
     with atomic(f"{stem}.tex") as scratch:
         scratch.write_text(
             to_latex(table if printed is None else printed, caption=caption, note=note), "utf-8"
         )
+
+
+def _with_row_labels(table: pd.DataFrame) -> pd.DataFrame:
+    numbered = table.index.name is None and pd.api.types.is_integer_dtype(table.index)
+    return table if numbered or table.index.name in table else table.reset_index()
+
+
+def _spans(groups: pd.Series) -> list[str]:
+    """A heading and a rule over each group's models, which start in the second column."""
+    cells, rules, first = [""], [], 2
+    for name, models in groupby(groups):
+        width = len(list(models))
+        cells.append(rf"\multicolumn{{{width}}}{{c}}{{{_escape(name)}}}")
+        rules.append(rf"\cmidrule(lr){{{first}-{first + width - 1}}}")
+        first += width
+    return [" & ".join(cells) + r" \\", "".join(rules)]
 
 
 def _escape(text: object) -> str:

@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -125,3 +128,23 @@ def test_text_stays_text_in_latex_and_csv(tmp_path):
     assert r"\caption{\#1}" in latex
     assert "nan" not in latex
     assert pd.read_csv(tmp_path / "table.csv")["name"][1] == "'=SUM(A1)"
+
+
+def test_row_labels_are_not_lost(scores, tmp_path):
+    analysis.save_table(scores.groupby("party")[["loyalty"]].mean(), tmp_path / "means")
+    assert pd.read_csv(tmp_path / "means.csv")["party"].tolist() == ["D", "R"]
+    assert "\nD & " in (tmp_path / "means.tex").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_any_ascii_text_compiles(small_run, tmp_path):
+    text = "".join(map(chr, range(128))) + r" \undefined Velázquez"
+    plain = pd.DataFrame({text: [text, "[1]", "*"], "share_%": [0.5, np.nan, -1]})
+    logits = analysis.logit_table(small_run, {text: range(2, 20, 2)}, draws=0)
+    body = "".join(analysis.to_latex(table, caption=text, note=text) for table in (plain, logits))
+    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "paper.tex").write_text(preamble + body + r"\end{document}", "utf-8")
+    done = subprocess.run(
+        ["pdflatex", "-interaction=nonstopmode", "paper"], cwd=tmp_path, capture_output=True
+    )
+    assert done.returncode == 0, done.stdout
