@@ -8,6 +8,7 @@ from .comparisons import compare_members as compare_members
 from .comparisons import contrast as contrast
 from .comparisons import loyalty_change as loyalty_change
 from .comparisons import rank_intervals as rank_intervals
+from .figures.chamber import plot_chamber as plot_chamber
 from .figures.groups import plot_group_densities as plot_group_densities
 from .figures.groups import plot_group_violins as plot_group_violins
 from .figures.ideology import plot_loyalty_by_control as plot_loyalty_by_control
@@ -36,6 +37,7 @@ from .question_types import vote_types as vote_types
 from .rivals.leadership import agenda_votes as agenda_votes
 from .rivals.leadership import leadership_votes as leadership_votes
 from .rivals.measures import rival_measures as rival_measures
+from .rivals.measures import rollcall_measures as rollcall_measures
 from .rivals.party_calls import PartyCalls as PartyCalls
 from .rivals.party_calls import minozzi_volden as minozzi_volden
 from .rivals.party_effects import snyder_groseclose as snyder_groseclose

@@ -167,7 +167,7 @@ def _named_votes(evidence: Evidence) -> Iterator[Claim]:
     for name, (paper, candidates) in _NAMED_VOTES.items():
         claim = Claim(
             f"Among the largest gains in classification: {name}",
-            f"{paper} votes" if paper != "large" else paper,
+            f"gain {paper}" if paper != "large" else paper,
             "Of its passage votes with a position, the best has a gain in the top 1% of all roll calls",
         )
         votes = decisive[bills.isin(candidates)]
@@ -175,7 +175,7 @@ def _named_votes(evidence: Evidence) -> Iterator[Claim]:
             yield claim.found("no position on it", None)
             continue
         best = votes.loc[votes["gain"].idxmax()]
-        ours = f"{best['gain']:+d} votes, place {best['place']:,.0f} of {len(gains):,}"
+        ours = f"gain {best['gain']:+d}, place {best['place']:,.0f} of {len(gains):,}"
         yield claim.found(ours, best["gain"] > 0 and best["place"] <= 0.01 * len(gains))
 
 
@@ -231,7 +231,7 @@ def _named_members(evidence: Evidence) -> Iterator[Claim]:
             yield claim.found("not seen in both", None)
             continue
         swing = contrast(evidence.run, seats[~seats["in_majority"]], seats[seats["in_majority"]])
-        yield claim.found(str(swing), swing.probability >= 0.95)
+        yield claim.found(f"by {swing}", swing.probability >= 0.95)
 
 
 def _averages(evidence: Evidence) -> Iterator[Claim]:

@@ -29,11 +29,19 @@ def find_member(data: xr.Dataset, member: Member) -> list[Member]:
         closeness = people["name"].map(lambda name: _closeness(_words(str(member)), _words(name)))
         found = people[(closeness > 0) & (closeness == closeness.max())]
     if found.empty:
-        raise ValueError(f"no member is called {member!r}")
+        surname = set(_words(str(member))[-1:])
+        similar = people[[not surname.isdisjoint(_words(name)) for name in people["name"]]]
+        hint = "" if similar.empty else f"; perhaps {_choices(similar)}"
+        raise ValueError(f"no member is called {member!r}{hint}")
     if found["person"].nunique() > 1:
-        choices = "; ".join(f"{name} ({identifier})" for identifier, name in found["name"][:8].items())
-        raise ValueError(f"{member!r} fits {len(found)} members; give more of the name or an id: {choices}")
+        raise ValueError(
+            f"{member!r} fits {len(found)} members; give more of the name or an id: {_choices(found)}"
+        )
     return found.index.tolist()
+
+
+def _choices(people: pd.DataFrame) -> str:
+    return "; ".join(f"{name} ({identifier})" for identifier, name in people["name"].head(8).items())
 
 
 def _words(name: str) -> list[str]:

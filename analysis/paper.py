@@ -37,22 +37,23 @@ def gather_evidence(
 
 
 def write_exhibits(evidence: Evidence, returning: Sequence[int], folder: Path, *, note: str) -> None:
-    """Write ``tables/table1`` to ``table4`` and ``figures/figure1`` to ``figure7``."""
+    """Write ``tables/table1`` to ``table4``, ``figures/figure1`` to ``figure7`` and ``figures/chamber``."""
     _write_tables(evidence, folder / "tables", note)
     run, measures, placebo = evidence.run, evidence.measures, evidence.placebo
-    rebels, members = "Against Boehner", _scored(run, NAMED_MEMBERS)
+    (caucus, rebels), members = GROUPS, _scored(run, NAMED_MEMBERS)
     figures = {
-        "1": analysis.plot_group_violins(run, GROUPS[rebels], name=rebels, among=returning),
-        "2": analysis.plot_group_densities(run, GROUPS, measures=measures, among=returning),
-        "3": analysis.plot_measure_matrix(run, measures=measures),
-        "4": analysis.plot_rank_gaps(run, measures=measures),
-        "4-mv": analysis.plot_rank_gaps(run, "mv_loyalty", measures=measures),
-        "5": None if placebo is None else analysis.plot_party_averages(run, placebo.placebo_averages),
-        "6": analysis.plot_loyalty_by_control(run),
-        "7": analysis.plot_members(run, members) if members else None,
+        "figure1": analysis.plot_group_violins(run, GROUPS[rebels], name=rebels, among=returning),
+        "figure2": analysis.plot_group_densities(run, GROUPS, measures=measures, among=returning),
+        "figure3": analysis.plot_measure_matrix(run, measures=measures),
+        "figure4": analysis.plot_rank_gaps(run, measures=measures),
+        "figure4-mv": analysis.plot_rank_gaps(run, "mv_loyalty", measures=measures),
+        "figure5": None if placebo is None else analysis.plot_party_averages(run, placebo.placebo_averages),
+        "figure6": analysis.plot_loyalty_by_control(run),
+        "figure7": analysis.plot_members(run, members) if members else None,
+        "chamber": analysis.plot_chamber(run, GROUPS[caucus], name=f"{caucus}, 2015"),
     }
-    for number, figure in figures.items():
-        stem = folder / "figures" / f"figure{number}"
+    for name, figure in figures.items():
+        stem = folder / "figures" / name
         if figure is not None:
             analysis.save_figure(figure, stem)
             continue

@@ -24,11 +24,11 @@ from party_loyalty.data_prep.output import write_csv
 from party_loyalty.data_prep.table import Source
 from party_loyalty.fitting import fit
 from party_loyalty.models import Prior
-from party_loyalty.placebo_batch import placebo
+from party_loyalty.placebo_batch import REPLICATES, placebo
 from party_loyalty.run import Run, check_destination, open_run
 
-REPLICATES = 100
 _LOYALTY_PRIORS = ("random-walk", "independent")
+_PRIORS = (*_LOYALTY_PRIORS, "none")
 # What the scores depend on. A stored fit with the same values is reused, wherever its files came from.
 _INPUTS = [
     "vote",
@@ -62,7 +62,7 @@ class Replication:
             lines += [f"    {row.prior:<12} {row.verdict:<17} {row.ours}" for row in rows.itertuples()]
         lines += ["", positions_note(self.runs["random-walk"].data)]
         if unconverged := [prior for prior, run in self.runs.items() if not run.converged]:
-            lines.append(f"NOT CONVERGED: {', '.join(unconverged)}. Pass --overwrite to fit again.")
+            lines.append(f"NOT CONVERGED: {', '.join(unconverged)}. Try another --seed, with --overwrite.")
         return "\n".join(lines)
 
 
@@ -144,7 +144,10 @@ def positions_note(data: xr.Dataset) -> str:
 
 def _check_folder(out: str | os.PathLike[str]) -> Path:
     folder = Path(out).expanduser().resolve()
-    if folder.exists() and not (folder / "fits").is_dir() and (folder.is_file() or any(folder.iterdir())):
+    if not folder.exists() or any((folder / "fits" / prior / "run.json").is_file() for prior in _PRIORS):
+        return folder
+    # Tables and figures are replaced without asking, and a manuscript's own folder has files of those names.
+    if folder.is_file() or any(path.name != "fits" for path in folder.iterdir()):
         raise FileExistsError(f"{folder} exists and holds no earlier replication; name a new folder")
     return folder
 
@@ -173,9 +176,7 @@ def _fits(
     announce: Callable[[str], None],
 ) -> dict[str, Run]:
     # Every stored fit is looked at first, so that no sampling is wasted on a folder that will be refused.
-    stored = {
-        prior: _reusable(folder / prior, data, prior, seed, overwrite) for prior in (*_LOYALTY_PRIORS, "none")
-    }
+    stored = {prior: _reusable(folder / prior, data, prior, seed, overwrite) for prior in _PRIORS}
     runs = {}
     for prior, run in stored.items():
         announce(f"{'Reusing the fit' if run else 'Fitting'} under prior {prior}")

@@ -19,6 +19,7 @@ def cloud(axes: Axes, x: Any, y: Any, style: dict[str, Any], *, ends: Any = None
     alpha = float(np.clip(6 / np.sqrt(len(x) + 1), 0.12, 0.8))
     if ends is not None:
         axes.vlines(x, *ends, color=style["color"], linewidth=0.3, alpha=alpha / 3, rasterized=True)
+        alpha = max(alpha, 0.5)  # or the points are lost among their intervals
     axes.scatter(
         x, y, s=4, c=style["color"], marker=style["marker"], linewidths=0, alpha=alpha, rasterized=True
     )

@@ -1,11 +1,14 @@
-"""The rival scores of members, side by side."""
+"""The rival measures side by side: of members, and of roll calls."""
 
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.analysis.question_types import vote_types
+from party_loyalty.analysis.rivals.leadership import agenda_votes, knows_leaders_votes, leadership_votes
 from party_loyalty.analysis.rivals.party_calls import PartyCalls, minozzi_volden
-from party_loyalty.analysis.rivals.tallies import Parties
-from party_loyalty.analysis.rivals.unity import party_unity
+from party_loyalty.analysis.rivals.party_effects import snyder_groseclose
+from party_loyalty.analysis.rivals.tallies import Parties, close_votes, rollcall_keys
+from party_loyalty.analysis.rivals.unity import party_unity, unity_votes
 
 RIVALS = ("party_unity", "mv_loyalty")
 
@@ -23,3 +26,24 @@ def rival_measures(
     table = table.join(data[about].to_dataframe()[about], on="legislator")
     first = ["congress", "legislator", "name", "party", *RIVALS]
     return table[[*first, *table.columns.difference(first, sort=False)]]
+
+
+def rollcall_measures(
+    data: xr.Dataset, *, parties: Parties = None, calls: PartyCalls | None = None
+) -> pd.DataFrame:
+    """A row per roll call: ``congress, rollnumber, vote_type, unity_vote, close_vote, mv_status``.
+
+    Close votes also have the columns of ``snyder_groseclose``. Where the leaders' and whips' votes are known
+    there are ``leadership_vote`` and each party's ``agenda_vote_PARTY``.
+    """
+    table = rollcall_keys(data).assign(
+        vote_type=vote_types(data),
+        unity_vote=unity_votes(data, parties=parties),
+        close_vote=close_votes(data),
+        mv_status=(calls or minozzi_volden(data, parties=parties)).status,
+    )
+    table = table.merge(snyder_groseclose(data, parties=parties), how="left")
+    if knows_leaders_votes(data):
+        table["leadership_vote"] = leadership_votes(data, parties=parties)
+        table = table.join(agenda_votes(data, parties=parties).add_prefix("agenda_vote_"))
+    return table

@@ -7,7 +7,14 @@ import pandas as pd
 import xarray as xr
 from scipy.special import stdtr
 
-from party_loyalty.analysis.rivals.tallies import Parties, close_votes, divided_votes, terms, two_parties
+from party_loyalty.analysis.rivals.tallies import (
+    Parties,
+    close_votes,
+    divided_votes,
+    rollcall_keys,
+    terms,
+    two_parties,
+)
 from party_loyalty.models.design import make_design
 from party_loyalty.models.mode import find_mode
 
@@ -65,7 +72,5 @@ def snyder_groseclose(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFr
     """
     parties = two_parties(data, parties)
     effects = [party_free_effects(term, ~close_votes(term), parties) for term in terms(data)]
-    keys = pd.DataFrame(
-        {"congress": data["rollcall_congress"].values, "rollnumber": data["rollnumber"].values}
-    )
-    return keys.join(pd.concat(effects, ignore_index=True))[close_votes(data)].rename_axis("rollcall")
+    table = rollcall_keys(data).join(pd.concat(effects, ignore_index=True))
+    return table[close_votes(data)].rename_axis("rollcall")

@@ -70,3 +70,10 @@ def party_support(data: xr.Dataset, selected: np.ndarray, parties: Sequence[str]
 def seat_keys(data: xr.Dataset) -> pd.DataFrame:
     """``congress, legislator, party`` of each seat, on which every table of members can be merged."""
     return pd.DataFrame({name: data[f"seat_{name}"].values for name in ("congress", "legislator", "party")})
+
+
+def rollcall_keys(data: xr.Dataset) -> pd.DataFrame:
+    """``congress, rollnumber`` of each roll call."""
+    return pd.DataFrame(
+        {"congress": data["rollcall_congress"].values, "rollnumber": data["rollnumber"].values}
+    )

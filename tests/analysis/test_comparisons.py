@@ -47,7 +47,8 @@ def test_members_are_found_by_name_or_id(roster, asked, found):
 
 
 @pytest.mark.parametrize(
-    ("asked", "message"), [("Smith", "Lamar"), ("Nobody", "no member"), ("", "no member")]
+    ("asked", "message"),
+    [("Smith", "Lamar"), ("Nobody", "no member"), ("", "no member"), ("Nate Deal", "perhaps DEAL")],
 )
 def test_unclear_names_are_refused(roster, asked, message):
     with pytest.raises(ValueError, match=message):

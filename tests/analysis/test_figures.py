@@ -35,3 +35,12 @@ def test_the_trend_of_a_straight_line_is_that_line():
 def test_an_unknown_measure_is_refused(small_run):
     with pytest.raises(ValueError, match="charm"):
         analysis.plot_rank_gaps(small_run, "charm", measures=analysis.party_unity(small_run.data))
+
+
+def test_the_chamber_rings_the_group(small_run):
+    *parties, rings = analysis.plot_chamber(small_run, [2, 4], congress=1).axes[0].collections
+    seats = analysis.scored_seats(small_run).query("congress == 1")
+    assert sum(len(points.get_offsets()) for points in parties[1::2]) == len(seats)
+    np.testing.assert_allclose(
+        rings.get_offsets(), seats.query("legislator in [2, 4]")[["ideal_point", "loyalty"]]
+    )

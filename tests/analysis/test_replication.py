@@ -67,7 +67,8 @@ def test_every_table_and_figure_is_written(result):
     tables = {f"table{number}.{ending}" for number in "1234" for ending in ("csv", "tex")}
     assert {path.name for path in (result.folder / "tables").iterdir()} == tables
     # Figure 7's members are not in this chamber.
-    figures = {f"figure{number}.{ending}" for number in [*"123456", "4-mv"] for ending in ("pdf", "png")}
+    names = ["chamber", *(f"figure{number}" for number in [*"123456", "4-mv"])]
+    figures = {f"{name}.{ending}" for name in names for ending in ("pdf", "png")}
     assert {path.name for path in (result.folder / "figures").iterdir()} == figures
     assert pd.read_csv(result.folder / "checks" / "holdout.csv")["prior"].nunique() == 3
 
@@ -115,5 +116,6 @@ def test_bad_options_are_refused(result, house, capsys, more, message):
 
 def test_a_folder_of_other_files_is_refused(house, tmp_path, capsys):
     (tmp_path / "claims.csv").write_text("mine")
+    (tmp_path / "fits").mkdir()
     assert main(command(house, tmp_path)) == 1
     assert "no earlier replication" in capsys.readouterr().err

@@ -69,6 +69,7 @@ def test_leadership_and_agenda_votes():
         "D": [True, False, True, False],
         "R": [True, False, False, True],
     }
+    assert analysis.rollcall_measures(data)["agenda_vote_R"].tolist() == [True, False, False, True]
 
 
 def test_party_regression_equals_statsmodels():
@@ -133,6 +134,20 @@ def test_measures_command(whipped, tmp_path, capsys):
     np.testing.assert_allclose(written, analysis.rival_measures(whipped)[scores], atol=1e-4)
     assert main(command) == 1
     assert "--overwrite" in capsys.readouterr().err
+
+
+def test_measures_command_writes_the_roll_calls(whipped, tmp_path, capsys):
+    votes, members, rollcalls = (str(tmp_path / f"{name}.csv") for name in "abc")
+    party_loyalty.data_prep.long_votes(whipped).to_csv(votes, index=False)
+    command = ["measures", "--votes", votes, "--out", members, "--overwrite", "--rollcalls"]
+    assert main([*command, votes]) == 1
+    assert "different files" in capsys.readouterr().err
+    assert main([*command, rollcalls]) == 0
+    table = pd.read_csv(rollcalls)
+    assert (table["mv_status"][:40] == "call").all()
+    assert table["party_effect"].notna().tolist() == table["close_vote"].tolist()
+    effects = analysis.snyder_groseclose(whipped)["party_effect"]
+    np.testing.assert_allclose(table["party_effect"].dropna(), effects, atol=1e-4)
 
 
 def published(shared, name):

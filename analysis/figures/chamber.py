@@ -1,0 +1,41 @@
+"""One Congress at a glance."""
+
+from matplotlib.figure import Figure
+
+from party_loyalty.analysis.figures.marks import reference_line
+from party_loyalty.analysis.figures.style import INK, TEXT_WIDTH, journal_style, party_name, party_styles
+from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.labels import label
+from party_loyalty.analysis.logit import Group, group_sample
+from party_loyalty.analysis.members import scored_seats
+
+
+@journal_style()
+def plot_chamber(
+    run: Fit, group: Group | None = None, *, name: str = "Group", congress: int | None = None
+) -> Figure:
+    """Loyalty against ideal point, with 95% intervals, by default in the last Congress with scores.
+
+    The members of ``group`` are ringed. Leaders are left out.
+    """
+    seats = scored_seats(run)
+    congress = seats["congress"].max() if congress is None else congress
+    seats = seats[seats["congress"] == congress]
+    if seats.empty:
+        raise ValueError(f"nobody has a loyalty score in Congress {congress}")
+    styles = party_styles(seats["party"])
+    figure = Figure((TEXT_WIDTH, 3.6))
+    axes = figure.subplots()
+    for party, caucus in seats.groupby("party"):
+        x, color, marker = caucus["ideal_point"], styles[party]["color"], styles[party]["marker"]
+        axes.vlines(x, caucus["loyalty_low"], caucus["loyalty_high"], color=color, linewidth=0.4, alpha=0.25)
+        axes.scatter(x, caucus["loyalty"], 11, color, marker=marker, linewidths=0, label=party_name(party))
+    if group is not None:
+        ringed = group_sample(seats, group).query("in_group")
+        axes.scatter(
+            ringed["ideal_point"], ringed["loyalty"], 42, "none", edgecolors=INK, linewidths=0.7, label=name
+        )
+    reference_line(axes, 50)
+    axes.set(xlabel=f"Ideal point, Congress {congress}", ylabel=label("loyalty"), ylim=(-2, 100))
+    figure.legend(loc="outside upper left", ncols=5)
+    return figure
