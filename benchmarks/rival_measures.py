@@ -1,20 +1,27 @@
 """Party unity and Minozzi-Volden scores against the published ones, and the CPU time that they take.
 
-python benchmarks/rival_measures.py --data DIR --reference DIR
+python benchmarks/rival_measures.py --data DIR --reference DIR [--time]
 """
 
 import argparse
 import time
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
+from party_loyalty import fit
 from party_loyalty.analysis import minozzi_volden, party_unity
 from party_loyalty.analysis.rivals.party_calls import SIGNIFICANCE
 from party_loyalty.analysis.rivals.party_effects import party_regression
 from party_loyalty.analysis.rivals.tallies import party_support, seat_keys
 from party_loyalty.data_prep import Filters, load_voteview, select_congresses
+from party_loyalty.models.design import make_design
+from party_loyalty.models.mode import find_mode, settle_rollcalls
+from party_loyalty.models.starts import rough_state
+from party_loyalty.models.target import log_density
 
 KEYS = ["congress", "legislator"]
 
@@ -39,10 +46,36 @@ def from_their_ideal_points(term: xr.Dataset, theirs: pd.DataFrame) -> tuple[int
     return calls.sum(), scores.corr(seats["responsiveness_to_party_calls"])
 
 
+def other_modes(term: xr.Dataset, starts: int = 10) -> pd.DataFrame:
+    """Scale members on our party-free votes from our start (the first row) and from random ones."""
+    design = make_design(term.isel(rollcall=~minozzi_volden(term).is_call), "none")
+    ours, rng = rough_state(design), np.random.default_rng(0)
+    rows = []
+    for x in [ours.x, *rng.standard_normal((starts, len(ours.x)))]:
+        state = find_mode(design, replace(ours, x=x)).state
+        level = log_density(design, state, settle_rollcalls(design, state, 0.01)[0])
+        x = state.x[term.indexes["legislator"].get_indexer(term["seat_legislator"].values)]
+        effects = party_regression(term["vote"].values, x, term["seat_party"].values, ["D", "R"])
+        rows.append((round(level), (effects["p_value"] <= SIGNIFICANCE).sum()))
+    return pd.DataFrame(rows, columns=["log_posterior", "calls"])
+
+
+def time_against_a_fit(panel: xr.Dataset, data_dir: Path) -> None:
+    house = load_voteview(112, data_dir=data_dir)
+    fit(house, cores=1, progress=False)  # compiles
+    start = time.process_time()
+    minozzi_volden(panel)
+    middle = time.process_time()
+    fit(house, cores=1, progress=False)
+    calls, sampling = middle - start, time.process_time() - middle
+    print(f"\nMinozzi-Volden, 101st-113th: {calls:.1f} CPU s, {calls / sampling:.2f} of a fit of the 112th")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="folder of Voteview's files")
     parser.add_argument("--reference", type=Path, required=True, help="folder of the published scores")
+    parser.add_argument("--time", action="store_true", help="also time the party calls against a fit")
     args = parser.parse_args()
     data = load_voteview("101-117", data_dir=args.data, positions=[])
 
@@ -54,11 +87,8 @@ def main() -> None:
     largest = unity_gaps(unfiltered, args.reference)["gap"].max()
     print(f"Largest gap with Speaker elections and delegates: {largest:.2f}")
 
-    minozzi_volden(select_congresses(data, 107))  # compiles
     panel = select_congresses(data, "101-113")
-    start = time.process_time()
     calls = minozzi_volden(panel)
-    print(f"\nMinozzi-Volden, 101st-113th: {time.process_time() - start:.1f} CPU seconds")
     table = pd.crosstab(panel["rollcall_congress"].values, calls.status)
     table = table.join(published(args.reference, "partycalls_by_congress").set_index("congress"), how="inner")
     table["excess_percent"] = 100 * (table["call"] / table["party_calls"] - 1)
@@ -71,6 +101,9 @@ def main() -> None:
         from_their_ideal_points(select_congresses(data, congress), theirs) for congress in table.index
     ]
     print(table.round(4).to_string())
+    print(f"\nModes of the 107th's party-free votes\n{other_modes(select_congresses(data, 107))}")
+    if args.time:
+        time_against_a_fit(panel, args.data)
 
 
 if __name__ == "__main__":
