@@ -51,19 +51,19 @@ class Experiment:
         rng = _stream(self.seed, _SAMPLER, number)
         with threadpool_limits(1):
             if self.full:
-                replicate = self.describe(data, self._refit_fully(data, rng))
+                tree = self._refit_fully(data, rng)
             else:
-                part, standard = self._signalled(data)
-                tree = shortcut.refit(part, self.prior, standard, rng)
-                replicate = self.describe(data, tree)
+                tree = shortcut.refit(data, self.prior, self.standard, rng)
+            replicate = self.describe(data, tree)
         return replicate._replace(seconds=time.perf_counter() - started)
 
     def describe(self, data: xr.Dataset, tree: xr.DataTree) -> Replicate:
         """Reduce a fit of ``data``, which may have other signals than the real ones, to what is compared."""
-        part, standard = self._signalled(data)
+        rows = data["signal"].values.any(axis=1)
+        part, standard = data.isel(rollcall=rows), self.standard.isel(rollcall=rows)
         estimates = tree["estimates"].to_dataset()
         if estimates.sizes["rollcall"] > part.sizes["rollcall"]:
-            estimates = estimates.isel(rollcall=data["signal"].values.any(axis=1))
+            estimates = estimates.isel(rollcall=rows)
         with_delta, without = (
             rollcall_fit(part, fit)["log_likelihood"].sum() for fit in (estimates, standard)
         )
@@ -81,10 +81,6 @@ class Experiment:
             with_delta - without,
             np.nan,
         )
-
-    def _signalled(self, data: xr.Dataset) -> tuple[xr.Dataset, xr.Dataset]:
-        rows = data["signal"].values.any(axis=1)
-        return data.isel(rollcall=rows), self.standard.isel(rollcall=rows)
 
     def _refit_fully(self, data: xr.Dataset, rng: np.random.Generator) -> xr.DataTree:
         fit = Fit(data, sample_posterior(data, self.prior, seed=int(rng.integers(2**32)), cores=1))
