@@ -127,7 +127,8 @@ class _Batch:
         signal = self.run.data["signal"].values
         measured = {number: measure(fit, seats, signal, group) for number, fit in self.folder.saved()}
         failed = {}
-        missing = [number for number in range(replicates + 1) if number not in measured]
+        # Gaps are always filled, or asking for fewer would drop the replicates that failed.
+        missing = [number for number in range(max([replicates, *measured]) + 1) if number not in measured]
         with (
             self.folder.log(measure_names(group)) as log,
             closing(self._fit(missing, len(measured), scheduler, cores)) as fits,

@@ -1,7 +1,6 @@
 """Run replicates on Dask workers, which need no access to the run folder."""
 
 import logging
-import os
 import sys
 import types
 import uuid
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 import dask
+from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster, WorkerPlugin, as_completed, get_worker
 
 from party_loyalty.analysis.placebo.experiment import Experiment, Replicate
@@ -20,7 +20,7 @@ from party_loyalty.analysis.placebo.experiment import Experiment, Replicate
 def connect(scheduler: str | None, cores: int | None, jobs: int) -> Iterator[Client]:
     """A client of ``scheduler``, or of new local processes: one a core, and no more than there are jobs."""
     with ExitStack() as stack:
-        cluster = scheduler or stack.enter_context(_local_cluster(min(cores or os.cpu_count() or 1, jobs)))
+        cluster = scheduler or stack.enter_context(_local_cluster(min(cores or CPU_COUNT, jobs)))
         yield stack.enter_context(Client(cluster, set_as_default=False))
 
 

@@ -55,6 +55,7 @@ class BatchFolder:
 
     def __init__(self, run_folder: Path, design: str) -> None:
         self.path = run_folder / "placebo" / design
+        self._settings: dict[str, Any] = {}
 
     @contextmanager
     def claim(self, settings: dict[str, Any], *, overwrite: bool) -> Iterator[None]:
@@ -66,6 +67,7 @@ class BatchFolder:
             raise BlockingIOError(f"another placebo batch is running in {self.path}") from None
         with lock:
             self._adopt(settings, overwrite)
+            self._settings = settings
             yield
 
     def _adopt(self, settings: dict[str, Any], overwrite: bool) -> None:
@@ -112,6 +114,9 @@ class BatchFolder:
             yield int(path.stem), fit
 
     def save(self, number: int, fit: Replicate) -> None:
+        record = self.path / "batch.json"
+        if not record.exists() or _read_json(record) != self._settings:  # as after fit --overwrite
+            raise FileNotFoundError(f"{self.path} was moved or replaced while its batch was running")
         with atomic(self.path / "fits" / f"{number:05d}.npz") as scratch:
             np.savez_compressed(scratch, **fit._asdict())
 
