@@ -9,6 +9,7 @@ from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.scores import rankable
 
 _SHOWN = 8
+_CAUCUS = 10  # fewer members can all lie on one side by chance
 
 
 def findings(run: Fit, defiance: pd.DataFrame) -> dict[str, Any]:
@@ -29,5 +30,13 @@ def findings(run: Fit, defiance: pd.DataFrame) -> dict[str, Any]:
         "extremism_correlation": ranked["loyalty"].corr(extremism) if extremism.nunique() > 2 else None,
         "lowest": low.drop_duplicates("legislator").head(_SHOWN),
         "highest": high.drop_duplicates("legislator").head(_SHOWN),
+        "one_sided": _one_sided(ranked),
         "silent": np.setdiff1d(data["congress"].values, data["rollcall_congress"].values[signalled]).tolist(),
     }
+
+
+def _one_sided(ranked: pd.DataFrame) -> dict[str, list[int]]:
+    """By party, the Congresses in which nine in ten scores lie on one side of 50."""
+    above = (ranked["loyalty"] > 50).groupby([ranked["party"], ranked["congress"]]).agg(["mean", "size"])
+    found = above[(above["size"] >= _CAUCUS) & ~above["mean"].between(0.1, 0.9, inclusive="neither")]
+    return {str(party): rows["congress"].tolist() for party, rows in found.reset_index().groupby("party")}

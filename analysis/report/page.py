@@ -1,5 +1,6 @@
 """Fill the page's templates. Jinja escapes every value, so users' text stays text."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
+from party_loyalty.analysis import identification
 from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.placebo.results import LEVEL, STATISTIC_NAMES, Placebo
 from party_loyalty.analysis.report.defiance import defiant_votes
 from party_loyalty.analysis.report.explorer import explorer_data
 from party_loyalty.analysis.report.findings import findings
@@ -20,7 +23,7 @@ from party_loyalty.models import convergence
 _MARK = '<meta name="generator" content="party-loyalty">'
 
 
-def render_report(run: Fit, info: dict[str, Any]) -> str:
+def render_report(run: Fit, info: dict[str, Any], placebos: Iterable[Placebo] = ()) -> str:
     """The whole page, with its styles, scripts and data. ``info`` is the content of ``run.json``."""
     terms, defiance = Terms.of(run.data), defiant_votes(run)
     has_loyalty = run.prior.kind != "none"
@@ -34,6 +37,10 @@ def render_report(run: Fit, info: dict[str, Any]) -> str:
         has_loyalty=has_loyalty,
         identification=run.identification if has_loyalty else pd.DataFrame(),
         rule=convergence,
+        limits=identification,
+        placebos=list(placebos),
+        placebo_level=LEVEL,
+        statistic_names=STATISTIC_NAMES,
         evidence=evidence_table(run.data),
         explorer=explorer_data(run, defiance, terms),
         plotly=get_plotlyjs(),

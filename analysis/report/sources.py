@@ -6,7 +6,7 @@ import xarray as xr
 
 
 def evidence_table(data: xr.Dataset) -> pd.DataFrame:
-    """A row per kind of ``evidence``, commonest first: its number of ``positions`` and their ``congresses``."""
+    """A row per kind of ``evidence``, commonest first: its ``positions`` and their ``congresses``."""
     rollcall, party = np.nonzero(data["signal"].values)
     congress = pd.Series(data["rollcall_congress"].values[rollcall])
     kinds = congress.groupby(data["evidence"].values[rollcall, party])

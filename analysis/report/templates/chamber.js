@@ -56,7 +56,7 @@ function drawLoyalty(sitting, scored) {
     shapes: [TYPICAL_LINE],
     annotations: namedExtremes(scored),
     showlegend: true,
-    legend: { tracegroupgap: 0, ...(parties.length <= 6 && { orientation: "h", x: 0, y: 1, yanchor: "bottom" }) },
+    legend: { tracegroupgap: 0, orientation: "h", x: 0, y: 1, yanchor: "bottom" },
   });
 }
 
