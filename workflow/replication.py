@@ -81,8 +81,8 @@ def replicate(
     """Fit the House under all three priors, and write the paper's tables and figures and a table of claims.
 
     ``congresses`` must end with the 113th, since the rebellions of 2015 are predicted from earlier votes. By
-    default it starts with the first, from the 101st on, that has positions. ``replicates`` is the size of the
-    matched placebo test; 0 skips it, and Figure 5 with it. Fits and replicates in ``out`` are reused. Fits of
+    default it starts with the first, from the 101st on, that has positions. ``replicates`` is the size of each
+    matched placebo test; 0 skips them, and Figure 5. Fits and replicates in ``out`` are reused. Fits of
     other data or another seed are replaced only with ``overwrite``; tables and figures are always redone.
     """
 
@@ -104,10 +104,10 @@ def replicate(
 
     runs = _fits(folder / "fits", data, seed, cores, overwrite, progress, announce)
     placebos = {}
-    if replicates:
-        announce("Running the matched placebo test")
-        placebos["random-walk"] = placebo(
-            runs["random-walk"],
+    for prior in _LOYALTY_PRIORS if replicates else ():
+        announce(f"Running the matched placebo test under the {prior} prior")
+        placebos[prior] = placebo(
+            runs[prior],
             replicates,
             design="matched",
             group=GROUPS["Freedom Caucus"],

@@ -69,7 +69,8 @@ def test_every_table_and_figure_is_written(result):
     # Figure 7's members are not in this chamber.
     names = ["chamber", *(f"figure{number}" for number in [*"123456", "4-mv"])]
     figures = {f"{name}.{ending}" for name in names for ending in ("pdf", "png")}
-    assert {path.name for path in (result.folder / "figures").iterdir()} == figures
+    for folder in (result.folder, result.folder / "independent"):
+        assert {path.name for path in (folder / "figures").iterdir()} == figures
     assert pd.read_csv(result.folder / "checks" / "holdout.csv")["prior"].nunique() == 3
 
 

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--replicates",
         type=int,
         metavar="N",
-        help="of the matched placebo test; 0 skips it and Figure 5 (default: 200)",
+        help="of each prior's matched placebo test; 0 skips them and Figure 5 (default: 200)",
     )
     parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
     parser.add_argument("--cores", type=int, metavar="N", help="default: all")
