@@ -72,5 +72,5 @@ def p_value(real: float, placebos: np.ndarray, tail: str, failed: int = 0) -> fl
     """
     values = np.append(real, placebos)
     extremity = {"low": -values, "high": values, "both": np.abs(values - np.nanmean(values))}[tail]
-    milder = np.count_nonzero(extremity[1:] < extremity[0])
+    milder = int(np.count_nonzero(extremity[1:] < extremity[0]))
     return (len(values) + failed - milder) / (len(values) + failed)

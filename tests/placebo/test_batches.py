@@ -1,13 +1,16 @@
 """Batches against a real scheduler and workers on loopback, which are never told where the run folder is."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 
+import dask
 import pandas as pd
 import pytest
 from distributed import Client
@@ -17,6 +20,7 @@ from party_loyalty import placebo, placebo_batch, read_placebos
 from party_loyalty.analysis.placebo.designs import Lottery
 from party_loyalty.analysis.placebo.experiment import Experiment
 from party_loyalty.cli import main
+from party_loyalty.placebo_folder import BatchFolder
 
 REPLICATES = 19
 
@@ -72,10 +76,36 @@ def copy(finished, tmp_path):
 
 
 @pytest.fixture
+def fresh(saved_run, tmp_path):
+    return shutil.copytree(saved_run.folder, tmp_path / "run")
+
+
+@pytest.fixture
 def no_drawing(monkeypatch):
     """Figures and the report take longer than a small batch."""
     monkeypatch.setattr(placebo_batch, "_write_figures", lambda *_: None)
     monkeypatch.setattr(placebo_batch, "write_report", lambda *_: None)
+
+
+@contextmanager
+def command(*arguments):
+    """The command line in a process group of its own. It is killed at the end of the block."""
+    line = [sys.executable, "-m", "party_loyalty", *arguments]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, process_group=0) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def after_each_save(monkeypatch, action):
+    save = BatchFolder.save
+
+    def save_and_act(*arguments):
+        save(*arguments)
+        action()
+
+    monkeypatch.setattr(BatchFolder, "save", save_and_act)
 
 
 def fit_files(folder):
@@ -98,31 +128,69 @@ def test_speeches_that_matter_stand_out_and_the_results_are_saved(finished, save
 
 
 def test_a_killed_client_and_a_lost_worker_lose_and_double_nothing(
-    finished, saved_run, cluster, tmp_path, no_drawing
+    finished, fresh, cluster, monkeypatch, no_drawing
 ):
-    folder = shutil.copytree(saved_run.folder, tmp_path / "run")
-    arguments = ["placebo", str(folder), "--scheduler", cluster.address, "--replicates"]
+    arguments = ["placebo", str(fresh), "--scheduler", cluster.address, "--replicates"]
     doomed = cluster.add_worker()
-    with Client(cluster.address) as client:
-        client.wait_for_workers(2)
-    command = subprocess.Popen([sys.executable, "-m", "party_loyalty", *arguments, str(REPLICATES)])
-    try:
-        wait_for(lambda: len(fit_files(folder)) >= 2)
-        command.send_signal(signal.SIGSTOP)
+    with command(*arguments, "1000") as client:
+        wait_for(lambda: len(fit_files(fresh)) >= 2)
+        client.send_signal(signal.SIGSTOP)
         with pytest.raises(OSError, match="another placebo batch"):
-            placebo(folder, 3, scheduler=cluster.address)
-        doomed.kill()
-        command.send_signal(signal.SIGCONT)
-        wait_for(lambda: len(fit_files(folder)) >= 6)
-    finally:
-        command.kill()
-        command.wait()
+            placebo(fresh, 3, scheduler=cluster.address)
+    before = fit_files(fresh)
 
-    before = fit_files(folder)
+    with Client(cluster.address) as watcher:
+        watcher.wait_for_workers(2)
+    after_each_save(monkeypatch, doomed.kill)
     assert main([*arguments, str(REPLICATES - 1)]) == 0
+    assert doomed.wait(60) == -signal.SIGKILL
     assert main([*arguments, str(REPLICATES)]) == 0
-    assert before.items() <= fit_files(folder).items()
-    pd.testing.assert_frame_equal(rows(folder), rows(finished), check_exact=True)
+    assert before.items() <= fit_files(fresh).items()
+    pd.testing.assert_frame_equal(rows(fresh), rows(finished), check_exact=True)
+
+
+@pytest.mark.parametrize("stop", ["Ctrl-C", "kill -9"])
+def test_a_stopped_local_batch_leaves_no_process_and_goes_on(finished, copy, cluster, no_drawing, stop):
+    for path in sorted(copy.glob("placebo/uniform/fits/*.npz"))[-2:]:
+        path.unlink()
+    with command("placebo", str(copy), "--replicates", "1000", "--cores", "1") as client:
+        wait_for(lambda: len(fit_files(copy)) >= REPLICATES)
+        if stop == "Ctrl-C":
+            os.killpg(client.pid, signal.SIGINT)  # a terminal sends it to the workers too
+        else:
+            client.kill()
+        _, said = client.communicate(timeout=120)  # the pipe closes only when the workers have gone
+    assert "/1001 [" in said
+    if stop == "Ctrl-C":
+        assert client.returncode == 130
+        assert "Traceback" not in said
+    before = fit_files(copy)
+    result = placebo(copy, REPLICATES, scheduler=cluster.address)
+    assert before.items() <= fit_files(copy).items()
+    assert rows(copy)["replicate"].tolist() == list(range(1, len(result.replicates) + 1))
+    assert rows(copy)["gain"][:REPLICATES].equals(rows(finished)["gain"])
+
+
+def test_the_votes_are_sent_once_and_taken_back(tiny_run, cluster, monkeypatch):
+    sent = []
+
+    def counted(experiment):
+        sent.append(experiment)
+        return vars(experiment)
+
+    monkeypatch.setattr(Experiment, "__getstate__", counted)
+    with Client(cluster.address) as watcher:
+        before = watcher.run(lambda dask_worker: set(dask_worker.plugins))
+        placebo(tiny_run, 2, scheduler=cluster.address)
+        assert watcher.run(lambda dask_worker: set(dask_worker.plugins)) == before
+    assert len(sent) == 1
+
+
+def test_a_run_replaced_during_its_batch_gets_none_of_it(copy, cluster, monkeypatch):
+    after_each_save(monkeypatch, lambda: shutil.rmtree(copy / "placebo"))
+    with pytest.raises(FileNotFoundError, match="replaced while its batch was running"):
+        placebo(copy, REPLICATES + 2, scheduler=cluster.address)
+    assert not (copy / "placebo").exists()
 
 
 def test_a_failed_replicate_is_reported_counted_and_tried_again(
@@ -140,7 +208,7 @@ def test_a_failed_replicate_is_reported_counted_and_tried_again(
     result = read_placebos(copy)["uniform"]
     assert list(result.failed) == [7]
     assert result.tests["p_value"]["gain"] == 2 / 20
-    assert main(arguments) == 0
+    assert main([*arguments[:-1], "3"]) == 0  # asking for fewer does not hide it
     assert rows(copy).equals(rows(finished))
 
 
@@ -196,7 +264,6 @@ def test_a_damaged_replicate_is_named(copy):
         ({"design": "paired"}, "unknown design"),
         ({"group": [99999]}, "no member of the group"),
         ({"among": [1]}, "needs a group"),
-        ({"cores": 1, "scheduler": "tcp://127.0.0.1:1"}, "does not apply"),
     ],
 )
 def test_bad_options_are_refused_before_anything_is_written(saved_run, options, message):
@@ -208,3 +275,19 @@ def test_bad_options_are_refused_before_anything_is_written(saved_run, options, 
 def test_a_run_without_loyalty_is_refused(tiny_run):
     with pytest.raises(ValueError, match="no loyalty to test"):
         placebo(party_loyalty.fit(tiny_run.data, "none", method="mode"))
+
+
+def test_local_cores_and_a_scheduler_exclude_each_other(tiny_run, cluster):
+    with pytest.raises(ValueError, match="does not apply"):
+        placebo(tiny_run, cores=1, scheduler=cluster.address)
+
+
+def test_a_lost_scheduler_stops_the_batch_with_its_replicates_saved(fresh, cluster, monkeypatch):
+    """Last in this file, since it ends the cluster."""
+    after_each_save(monkeypatch, cluster.processes[0].kill)
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),
+        pytest.raises(ConnectionError, match="run the same command again"),
+    ):
+        placebo(fresh, 100, scheduler=cluster.address)
+    assert fit_files(fresh)

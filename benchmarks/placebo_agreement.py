@@ -1,0 +1,56 @@
+"""How far the shortcut is from complete refits of the same speeches, in placebo sds.
+
+python benchmarks/placebo_agreement.py RUN FULL [--design matched]
+
+RUN holds a finished batch. FULL is a copy of the run with a few --full replicates of the same seed.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from party_loyalty import open_run, read_placebos
+from party_loyalty.analysis.members import scored_seats
+from party_loyalty.analysis.placebo.statistics import measure, unit_rows
+from party_loyalty.placebo_folder import BatchFolder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", type=Path)
+    parser.add_argument("full", type=Path)
+    parser.add_argument("--design", default="matched")
+    args = parser.parse_args()
+    run, folder = open_run(args.run), BatchFolder(args.run, args.design)
+    batch, seats, group = read_placebos(run)[args.design], scored_seats(run), folder.group(None)
+    signal, shortcuts = run.data["signal"].values, dict(folder.saved())
+    measured = {number: measure(fit, seats, signal, group) for number, fit in shortcuts.items()}
+    sds, party_sds = batch.tests["placebo_sd"], batch.party_tests["placebo_sd"].to_numpy()
+
+    rows = {}
+    for number, refit in BatchFolder(args.full, args.design).saved():
+        if not np.array_equal(refit.signal, shortcuts[number].signal):
+            raise SystemExit("the two batches have different speeches; give them the same seed")
+        short, full = measured[number], measure(refit, seats, signal, group)
+        others = unit_rows(np.array([fit.deviations for n, fit in measured.items() if n != number]))
+        errors = pd.Series(short.statistics) - pd.Series(full.statistics)
+        errors["mean_correlation"] = np.mean(
+            others @ (unit_rows(short.deviations) - unit_rows(full.deviations))
+        )
+        by_seat = (short.seats["delta"] - full.seats["delta"]).abs() / batch.seats["placebo_sd"].to_numpy()
+        rows[number] = {
+            "r of delta": short.seats["delta"].corr(full.seats["delta"]),
+            **(errors[sds.index] / sds),
+            "worst party average": ((short.averages - full.averages).abs() / party_sds).max(),
+            "median seat": by_seat.median(),
+            "worst seat": by_seat.max(),
+            "seats over a third": (by_seat > 1 / 3).sum(),
+        }
+    print(f"Shortcut minus complete refit, by replicate (0 has the real speeches); {len(seats)} seats")
+    print(pd.DataFrame(rows).round(4).to_string())
+
+
+if __name__ == "__main__":
+    main()
