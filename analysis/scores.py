@@ -79,7 +79,7 @@ def _loyalty(estimates: xr.Dataset, draws: xr.Dataset | None) -> pd.DataFrame:
 
 
 def _signals_heard(data: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Each seat's number of votes on its party's signals, and the kinds of evidence for them, commonest first."""
+    """Each seat's number of votes on its party's signals, and their kinds of evidence, commonest first."""
     counts, kinds = np.zeros(data.sizes["seat"], int), np.full(data.sizes["seat"], "", object)
     seats = data[["seat_congress", "seat_party"]].to_dataframe().groupby(["seat_congress", "seat_party"])
     for (congress, party), members in seats.indices.items():

@@ -5,7 +5,7 @@
     python benchmarks/calibration.py --chambers 100 --coverage
 
 Each chamber's parameters come from the prior and its votes from the model, with no filter. If the sampler is
-right, the truth's rank among the draws is uniform. The script exits with 1 if any rank's ECDF leaves its band.
+right, the truth's rank among the draws is uniform. It exits with 1 if any rank's ECDF leaves its band.
 """
 
 import argparse
@@ -86,12 +86,7 @@ def p_values(table: pd.DataFrame, draws: int) -> pd.Series:
 
 def wrong_ratio():
     """Leave the proposal's densities out of the members' acceptance ratio, as if it were symmetric."""
-
-    def accept(value, terms, proposal, proposal_terms, weight, pull, made, rng):
-        prior = (proposal - value) * (pull - weight * (proposal + value) / 2)
-        return proposal_terms[VALUE] - terms[VALUE] + prior > -rng.standard_exponential(len(value))
-
-    return patch.object(newton, "accept", accept)
+    return patch.object(newton, "log_hastings", lambda *arguments: 0.0)
 
 
 def plot(tables: dict[str, pd.DataFrame], draws: int, level: float, path: str) -> None:
@@ -110,7 +105,7 @@ def plot(tables: dict[str, pd.DataFrame], draws: int, level: float, path: str) -
 
 
 def coverage(chambers: int) -> pd.DataFrame:
-    """How often delta's 95% intervals hold the truth, through the loader's default filters and a short fit."""
+    """How often delta's 95% intervals hold the truth, through the default filters and a short fit."""
     rows = []
     for seed, rng in enumerate(np.random.default_rng(1).spawn(chambers)):
         design, state = prior_chamber("random-walk", rng, 40, 80, 2)

@@ -1,10 +1,10 @@
+from .builders import build_model as build_model
+from .builders import model_coords as model_coords
+from .builders import observe_votes as observe_votes
 from .predictor import predictor_blocks as predictor_blocks
 from .priors import Prior as Prior
 from .sampling import sample_posterior as sample_posterior
 from .simulation import Chamber as Chamber
 from .simulation import simulate as simulate
 from .simulation import simulate_votes as simulate_votes
-from .builders import build_model as build_model
-from .builders import model_coords as model_coords
-from .builders import observe_votes as observe_votes
 from .step import LoyaltyStep as LoyaltyStep

@@ -17,7 +17,7 @@ _SCALES = ("tau", "omega")
 
 
 def build_model(data: xr.Dataset, prior: str | Prior = "random-walk") -> pm.Model:
-    """The loyalty model of ``data``, with the dimensions ``legislator``, ``rollcall``, ``seat`` and ``party``.
+    """The model of ``data``, with the dimensions ``legislator``, ``rollcall``, ``seat`` and ``party``.
 
     Its draws are not standardised: the votes leave the scale free, and the priors hold it only loosely.
     """
@@ -35,7 +35,7 @@ def build_model(data: xr.Dataset, prior: str | Prior = "random-walk") -> pm.Mode
 
 
 def model_coords(data: xr.Dataset, prior: str | Prior = "random-walk") -> dict[str, np.ndarray]:
-    """Coordinates for a model of ``data``. ``seat`` holds the positions in ``data`` of the seats with a delta."""
+    """Coordinates for a model. ``seat`` holds the positions in ``data`` of the seats with a delta."""
     design = make_design(data, prior)
     coords = {
         "legislator": data["legislator"].values,
@@ -90,10 +90,8 @@ def _random_walk(design: Design) -> Any:
     sd = pt.stack(party_scales)[(links.previous >= 0).astype(int), links.party] * np.sqrt(links.elapsed)
     steps = pm.Normal("delta_step", 0, 1, dims="seat") * sd
 
-    starts = (links.previous < 0) * np.cumsum(links.previous < 0) - (links.previous < 0)
-    row = walk.unroll(links, starts.astype(float), np.ones(len(starts))).astype(int)
-    by_walk = pt.zeros((row.max() + 1, links.depth.max() + 1))[row, links.depth].set(steps)
-    return pm.Deterministic("delta", by_walk.cumsum(axis=1)[row, links.depth], dims="seat")
+    by_walk = pt.zeros((links.path.max() + 1, links.depth.max() + 1))[links.path, links.depth].set(steps)
+    return pm.Deterministic("delta", by_walk.cumsum(axis=1)[links.path, links.depth], dims="seat")
 
 
 def to_point(design: Design, state: State) -> dict[str, np.ndarray]:

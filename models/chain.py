@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from party_loyalty.models.design import Design
-from party_loyalty.models.kernel import CURVATURE
+from party_loyalty.models.kernel import CURVATURE, Terms
 from party_loyalty.models.mode import find_mode, settle_rollcalls
 from party_loyalty.models.moves import gauge, tuning
 from party_loyalty.models.moves.members import move_deltas, move_ideal_points
@@ -45,12 +45,20 @@ class Chain:
         self.moves = tuning.LearnedMoves()
         self.typical: dict[str, np.ndarray] = {}  # running averages of the terms, frozen after warm-up
         self._recent: list[State] = []
+        # Over several Congresses the party means mix slowest, and few signals make a second round cheap.
+        few_signals = len(design.signalled) < len(design.layout.vote) / 3
+        self._repeats_loyalty = few_signals and design.data.sizes["congress"] > 1
 
     def sweep(self) -> State:
         """Update every parameter once, and return the new state."""
         self._move_ideology()
         if len(self.design.seats):
-            self._move_loyalty()
+            self._move_loyalty(signalled_terms(self.design, self.state))
+            if self._repeats_loyalty:
+                typical = self.typical.get("rollcall")
+                self._move_loyalty(
+                    move_rollcalls(self.design, self.state, self.rng, typical, only_signalled=True)
+                )
         self.sweeps += 1
         if self.sweeps <= self.tune:
             self._recent = [*self._recent[1 - 2 * _STATES_TO_LEARN_FROM :], replace(self.state)]
@@ -69,9 +77,8 @@ class Chain:
             move_stragglers(self.moves.stragglers, state, rng)
         gauge.move_gauge(design, state, rng)
 
-    def _move_loyalty(self) -> None:
+    def _move_loyalty(self, terms: Terms) -> None:
         design, state, rng = self.design, self.state, self.rng
-        terms = signalled_terms(design, state)
         if self.moves.deltas:
             terms = self.moves.deltas.move(state, terms, rng, tune=self.sweeps < self.tune)
         self._remember(seat=terms.seat)

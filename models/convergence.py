@@ -60,7 +60,7 @@ def judge(table: pd.DataFrame) -> dict[str, Any]:
 
 
 def shortfall(table: pd.DataFrame) -> float:
-    """About how many times longer the chains must be. ESS grows with their length, and R-hat nears 1 as fast."""
+    """About how many times longer the chains must be. ESS and R-hat improve in line with their length."""
     by_rhat = (table["rhat"].quantile(USUAL_SHARE) - 1) / (USUAL_RHAT - 1)
     return float(np.nanmax([1.0, MIN_ESS / table["ess_bulk"].min(), by_rhat]))
 

@@ -12,7 +12,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from party_loyalty.models import walk
 from party_loyalty.models.design import Design, congress_rows
-from party_loyalty.models.kernel import ALPHA_SLOPE, BETA_SLOPE, SLOPE, add_curvatures
+from party_loyalty.models.kernel import ALPHA_SLOPE, BETA_SLOPE, SLOPE, add_vote_terms
 from party_loyalty.models.moves.slow_directions import Directions
 from party_loyalty.models.target import State, all_terms, step_precision
 
@@ -30,7 +30,7 @@ class Coupling:
         curvature = np.zeros(layout.vote.shape, np.float32)
         share = np.full(len(curvature), 1 / len(states))
         for state in states:
-            add_curvatures(layout, state.x, state.alpha, state.beta, state.delta, share, curvature)
+            add_vote_terms(layout, state.x, state.alpha, state.beta, state.delta, share, curvature)
 
         normals, loadings, weights, places = [], [], [], []
         for congress, rows in congress_rows(layout):

@@ -18,6 +18,7 @@ class Walk(NamedTuple):
     elapsed: np.ndarray  # Congresses since then; 1 at a start
     party: np.ndarray  # index into Design.parties
     depth: np.ndarray  # steps since the start
+    path: np.ndarray  # which walk it is, counting from 0
 
 
 @dataclass(frozen=True)
@@ -120,4 +121,5 @@ def _walk(data: xr.Dataset, seats: np.ndarray, party: np.ndarray, *, linked: boo
         elapsed=walks["congress"].diff().fillna(1).to_numpy(np.float64, copy=True),
         party=party.astype(np.int64),
         depth=walks.cumcount().to_numpy(np.int64, copy=True),
+        path=walks.ngroup().to_numpy(np.int64, copy=True),
     )

@@ -1,7 +1,7 @@
 """One pass over the votes: the log-likelihood with its slopes and curvatures for every parameter.
 
-The PyTensor Op, the sampler and the mode finder all run on these functions. Work within a roll call is float32;
-sums across roll calls move to float64 every few dozen rows.
+The PyTensor Op, the sampler and the mode finder all run on these functions. Work within a roll call is
+float32; sums across roll calls move to float64 every few dozen rows.
 """
 
 from typing import NamedTuple
@@ -162,7 +162,7 @@ def evaluate(layout: Layout, x: np.ndarray, alpha: np.ndarray, beta: np.ndarray,
 
 
 @compiled
-def add_curvatures(
+def add_vote_terms(
     layout: Layout,
     x: np.ndarray,
     alpha: np.ndarray,
@@ -170,8 +170,9 @@ def add_curvatures(
     delta: np.ndarray,
     row_weight: np.ndarray,
     total: np.ndarray,
+    term: int = CURVATURE,
 ) -> None:
-    """Add each vote's curvature, times its roll call's weight, to ``total (rollcall, column)``."""
+    """Add each vote's curvature or slope, times its roll call's weight, to ``total (rollcall, column)``."""
     _, scratch = allocate(layout, x, delta)
     for block in range(len(layout.blocks)):
         open_block(layout, block, x, delta, scratch)
@@ -180,4 +181,4 @@ def add_curvatures(
             score_rollcall(layout, row, width, alpha[row], beta[row], scratch, 0)
             weight = f32(row_weight[row])
             for i in range(width):
-                total[row, i] += weight * max(scratch.vote_terms[0, CURVATURE, i], f32(0))
+                total[row, i] += weight * scratch.vote_terms[0, term, i]

@@ -1,7 +1,7 @@
 """The probit link in branch-free float32, so that loops over votes vectorise.
 
-Library calls for exp, log and erfc would force scalar code. ``sqrt(-log Phi(z))`` is nearly linear on the left and
-nearly zero on the right, so a rational function fits it, and the Mills ratio shares the denominator.
+Library calls for exp, log and erfc would force scalar code. ``sqrt(-log Phi(z))`` is nearly linear on the
+left and nearly zero on the right, so a rational function fits it, and the Mills ratio shares the denominator.
 ``benchmarks/fit_link.py`` makes the coefficients.
 """
 

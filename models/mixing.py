@@ -89,7 +89,7 @@ def _rhat(chains: np.ndarray) -> float:
 
 @compiled
 def _ess(chains: np.ndarray) -> float:
-    """Geyer's initial monotone sequence: sum pairs of autocorrelations while they are positive and falling."""
+    """Geyer's initial monotone sequence: sum pairs of autocorrelations while positive and falling."""
     centred, within, total = _variances(chains)
     if total == 0:
         return float(chains.size)

@@ -22,7 +22,7 @@ _MAX_ROLLCALL_STEPS = 50
 
 @dataclass(frozen=True)
 class Mode:
-    """``gradient`` is the largest slope left in any parameter, in units of that parameter's conditional sd."""
+    """``gradient`` is the largest slope left in any parameter, in units of its conditional sd."""
 
     state: State
     sweeps: int

@@ -10,8 +10,8 @@ class Prior:
     """The prior on loyalty and on the roll calls. Ideal points are always ``N(0, 1)``.
 
     ``random-walk``: a member's first delta is ``N(0, tau_p^2)`` and each later one is
-    ``N(previous, omega_p^2 * Congresses elapsed)``. Each party's ``log tau_p`` is ``N(log tau, party_sd^2)`` and
-    ``log tau`` is ``N(log tau_median, overall_sd^2)``; omega likewise.
+    ``N(previous, omega_p^2 * Congresses elapsed)``. Each party's ``log tau_p`` is ``N(log tau, party_sd^2)``
+    and ``log tau`` is ``N(log tau_median, overall_sd^2)``; omega likewise.
     ``independent``: each delta is ``N(0, delta_sd^2)``. ``none``: there is no delta.
     """
 

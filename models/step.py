@@ -20,8 +20,8 @@ from party_loyalty.models.priors import Prior
 class LoyaltyStep(BlockedStep):
     """One sweep of the blocked sampler a draw: ``pm.sample(step=LoyaltyStep(data=data), tune=150)``.
 
-    The moves are derived for ``build_model(data, prior)``, so any other model is refused. Each chain finds its
-    own start near the mode, unless ``find_start=False`` tells it to use PyMC's initial point.
+    The moves are derived for ``build_model(data, prior)``, so any other model is refused. Each chain finds
+    its own start near the mode, unless ``find_start=False`` tells it to use PyMC's initial point.
     """
 
     name = "loyalty"

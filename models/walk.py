@@ -8,6 +8,8 @@ import numpy as np
 from party_loyalty.models.design import Walk
 from party_loyalty.models.jit import compiled
 
+type Factor = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 @compiled
 def step_precision(walk: Walk, log_party_scale: np.ndarray) -> np.ndarray:
@@ -41,9 +43,7 @@ def neighbours(walk: Walk, precision: np.ndarray, delta: np.ndarray) -> tuple[np
 
 
 @compiled
-def factor(
-    walk: Walk, precision: np.ndarray, weight: np.ndarray, pull: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def factor(walk: Walk, precision: np.ndarray, weight: np.ndarray, pull: np.ndarray) -> Factor:
     """The posterior under a Gaussian likelihood, as ``delta = offset + carry * previous + sd * N(0, 1)``."""
     weight, pull = weight.copy(), pull.copy()
     offset, carry, sd = np.empty(len(pull)), np.empty(len(pull)), np.empty(len(pull))
@@ -64,6 +64,19 @@ def unroll(walk: Walk, innovation: np.ndarray, carry: np.ndarray) -> np.ndarray:
         if previous >= 0:
             value[s] += carry[s] * value[previous]
     return value
+
+
+@compiled
+def to_places(walk: Walk, factored: Factor, delta: np.ndarray) -> np.ndarray:
+    """The ``N(0, 1)`` values that give ``delta`` under a ``factor``."""
+    offset, carry, sd = factored
+    return (delta - offset - carry * (delta - steps(walk, delta))) / sd
+
+
+@compiled
+def from_places(walk: Walk, factored: Factor, places: np.ndarray) -> np.ndarray:
+    offset, carry, sd = factored
+    return unroll(walk, offset + sd * places, carry)
 
 
 def sum_by_scale(walk: Walk, values: np.ndarray, n_parties: int) -> np.ndarray:

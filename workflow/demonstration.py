@@ -9,7 +9,7 @@ from party_loyalty.run import Run
 
 
 def demo(*, seed: int = 0, cores: int | None = None) -> tuple[Run, pd.DataFrame]:
-    """The run, and for ideal points and deltas their correlation with the truth and the intervals' coverage."""
+    """The run, and a table of its correlations with the truth and its intervals' coverage."""
     chamber = simulate(legislators=120, rollcalls=300, congresses=3, signal_share=0.25, seed=seed)
     run = fit(chamber.data, seed=seed, cores=cores)
     draws, truth = run.draws, chamber.truth

@@ -42,10 +42,11 @@ def fit(
 ) -> Run:
     """Fit ``Pr(yea) = Phi(beta * x - alpha + delta * signal)`` to a Dataset from one of the loaders.
 
-    ``prior`` is ``"random-walk"``, ``"independent"``, ``"none"`` or a ``Prior``. ``method`` is ``"mcmc"`` (the
-    blocked sampler), ``"nuts"`` or ``"mode"``. Four chains run until they converge or each has ``max_draws``
-    draws, so look at ``run.converged``. The result depends on ``seed`` but not on ``cores``. ``orient`` names
-    the party or member to put on the positive side: by default party ``R``, else the largest party.
+    ``prior`` is ``"random-walk"``, ``"independent"``, ``"none"`` or a ``Prior``. ``method`` is ``"mcmc"``
+    (the blocked sampler), ``"nuts"`` or ``"mode"``. Four chains run until they converge or each has
+    ``max_draws`` draws, so look at ``run.converged``. The result depends on ``seed`` but not on ``cores``.
+    ``orient`` names the party or member to put on the positive side: by default party ``R``, else the
+    largest.
     """
     started = time.perf_counter()
     validate(data)

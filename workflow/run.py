@@ -27,7 +27,7 @@ class Run(Fit):
         return summarise(self)
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> Self:
-        """Write the run folder, whole or not at all. ``overwrite`` replaces an earlier run, and nothing else."""
+        """Write the run folder, whole or not at all. ``overwrite`` replaces only an earlier run."""
         from party_loyalty.reporting import write_report
 
         folder = check_destination(folder, overwrite=overwrite)

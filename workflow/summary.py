@@ -19,11 +19,11 @@ _SOURCES = {
 
 
 def summarise(run: Fit) -> str:
-    data = run.data
+    data, positive = run.data, run.posterior.attrs["positive_side"]
     lines = [
         f"{np.count_nonzero(data['vote'].values):,} votes by {data.sizes['legislator']:,} legislators on "
         f"{data.sizes['rollcall']:,} roll calls in Congress {_spans(data['congress'].values)}.",
-        f"Prior: {run.prior.kind}. Method: {run.method}. Positive side: {run.posterior.attrs['positive_side']}.",
+        f"Prior: {run.prior.kind}. Method: {run.method}. Positive side: {positive}.",
     ]
     ranked = rankable(run.scores).sort_values("loyalty")
     if len(ranked):

@@ -85,7 +85,7 @@ class JointMove(ABC):
 
 
 class JointIdealPoints(JointMove):
-    """Where x moves by about ``intercept + slope * x``, a roll call responds in proportion to its current beta."""
+    """Where x moves by about ``intercept + slope * x``, a roll call responds in proportion to its beta."""
 
     def terms(self, state: State) -> Terms:
         return all_terms(self.design, state)

@@ -10,28 +10,43 @@ from party_loyalty.models.moves.newton import draw_persistence, steadied
 from party_loyalty.models.target import State
 
 # A roll call with a lone dissenter, or with none in either party, has a skewed posterior and gets more steps.
-SKEWED_BELOW, SKEWED_STEPS = 12.0, 4
+STEPS_TIMES_CURVATURE, MOST_STEPS = 50.0, 4
 
 
 def move_rollcalls(
-    design: Design, state: State, rng: np.random.Generator, typical: np.ndarray | None = None
+    design: Design,
+    state: State,
+    rng: np.random.Generator,
+    typical: np.ndarray | None = None,
+    *,
+    only_signalled: bool = False,
 ) -> Terms:
-    """A Newton-Metropolis step for each roll call. Returns the terms of the new state.
+    """A Newton-Metropolis step for each roll call. Returns their terms in the new state.
 
     ``typical`` is the average of ``Terms.rollcall`` over warm-up (see ``newton.steadied``).
     """
+    layout, rows = (
+        (design.signalled_layout, design.signalled) if only_signalled else (design.layout, slice(None))
+    )
     state.alpha, state.beta = state.alpha.copy(), state.beta.copy()
-    steps = np.ones(len(state.alpha), np.int64)
+    alpha, beta = state.alpha[rows], state.beta[rows]
+    steps = np.ones(len(alpha), np.int64)
     if typical is None:
         typical = np.empty((0, 6))
     else:
-        steps[typical[:, kernel.ALPHA_CURVATURE] < SKEWED_BELOW] = SKEWED_STEPS
+        typical = typical[rows]
+        wanted = STEPS_TIMES_CURVATURE / np.maximum(typical[:, kernel.ALPHA_CURVATURE], 1)
+        steps = np.clip(wanted.round(), 1, MOST_STEPS).astype(np.int64)
     total = steps.sum()
-    noise = rng.standard_normal((total, 2)), rng.random(total), rng.standard_exponential(total)
-    precision = design.prior.rollcall_sd**-2
-    return _sweep(
-        design.layout, state.x, state.alpha, state.beta, state.delta, precision, typical, steps, *noise
+    noise = (
+        rng.standard_normal((total, 2)),
+        draw_persistence(rng, total, 0.0),
+        rng.standard_exponential(total),
     )
+    precision = design.prior.rollcall_sd**-2
+    terms = _sweep(layout, state.x, alpha, beta, state.delta, precision, typical, steps, *noise)
+    state.alpha[rows], state.beta[rows] = alpha, beta
+    return terms
 
 
 @inner
@@ -40,7 +55,7 @@ def local_gaussian(
 ) -> tuple[float, float, float, float, float, float]:
     """A roll call's log posterior, its Newton step, and its curvature as ``L D L'``.
 
-    The last three values are alpha's curvature, alpha's regression on minus beta, and beta's marginal curvature.
+    The last three are alpha's curvature, its regression on minus beta, and beta's marginal curvature.
     """
     value, alpha_slope, beta_slope, alpha_curvature, cross_curvature, beta_curvature = score
     alpha_slope -= precision * alpha
@@ -79,7 +94,7 @@ def _sweep(
     typical: np.ndarray,
     steps: np.ndarray,
     normal: np.ndarray,
-    uniform: np.ndarray,
+    persistences: np.ndarray,
     exponential: np.ndarray,
 ) -> Terms:
     terms, scratch = kernel.allocate(layout, x, delta)
@@ -92,7 +107,7 @@ def _sweep(
             score = kernel.score_rollcall(layout, row, width, a, b, scratch, slot)
             here = local_gaussian(_steadied(score, typical, row), a, b, precision)
             for k in range(done, done + steps[row]):
-                persistence = draw_persistence(uniform[k], 0.0)
+                persistence = persistences[k]
                 new_a, new_b = _propose(a, b, here, persistence, normal[k, 0], normal[k, 1])
                 new_score = kernel.score_rollcall(layout, row, width, new_a, new_b, scratch, 1 - slot)
                 there = local_gaussian(_steadied(new_score, typical, row), new_a, new_b, precision)
@@ -121,7 +136,7 @@ def _propose(
 def _log_ratio(
     alpha_back: float, beta_back: float, here: tuple, there: tuple, persistence: float, forward: float
 ) -> float:
-    """``forward`` is the sum of squares of the proposal's noise; the way back needs this much displacement."""
+    """``forward`` is the sum of squares of the proposal's noise. The way back needs these displacements."""
     value, alpha_step, beta_step, alpha_curvature, tilt, beta_curvature = there
     beta_miss = beta_back - (1 - persistence) * beta_step
     alpha_miss = alpha_back - (1 - persistence) * alpha_step + tilt * beta_miss

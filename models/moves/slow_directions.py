@@ -34,11 +34,14 @@ def find_directions(
     ridge: np.ndarray,
     prior: sparse.csr_array,
     most: int,
+    surprise: np.ndarray | None = None,
 ) -> Directions:
     """The slowest directions of the parameters that ``column_member`` indexes.
 
-    Each roll call regresses ``loading * displacement`` on 1 and x, weighted by its votes' ``curvature`` and shrunk
-    by its ``ridge``. ``prior`` is the parameters' prior precision. No ``loading`` means 1.
+    Each roll call regresses ``loading * displacement`` on 1 and x, weighted by its votes' ``curvature`` and
+    shrunk by its ``ridge``. ``prior`` is the parameters' prior precision. No ``loading`` means 1.
+
+    ``surprise`` is each vote's slope in x. It ties a habitual lone dissenter to the betas of lopsided votes.
     """
     size = prior.shape[0]
     diagonal = prior.diagonal()
@@ -55,7 +58,10 @@ def find_directions(
         weighted = (curvature[rows] if loading is None else curvature[rows] * loading[rows])[:, columns]
         diagonal = diagonal + np.bincount(members, np.abs(weighted).sum(axis=0), size)
         level = weighted / np.sqrt(total[:, None], dtype=np.float32)
-        tilt = weighted * deviation[:, columns] / np.sqrt(spread[:, None], dtype=np.float32)
+        tilt = weighted * deviation[:, columns]
+        if surprise is not None:
+            tilt, spread = tilt - surprise[rows, columns], spread + 1  # the 1 comes from moving log beta
+        tilt /= np.sqrt(spread[:, None], dtype=np.float32)
         pairs = np.repeat(members, len(members)), np.tile(members, len(members))
         absorbed += sparse.coo_array(((level.T @ level + tilt.T @ tilt).ravel(), pairs), shape=(size, size))
         regressions.append((rows, members, level, tilt, total, spread, centre))
@@ -76,6 +82,7 @@ def _slowest(absorbed: sparse.csr_array, diagonal: np.ndarray, most: int) -> np.
     if size < 8 * most:
         shares, vectors = np.linalg.eigh(matrix.toarray())
     else:
-        shares, vectors = eigsh(matrix, most, which="LA", v0=np.cos(np.arange(size)), tol=1e-4)
+        start = np.cos(np.arange(size, dtype=np.float32))
+        shares, vectors = eigsh(matrix.astype(np.float32), most, which="LA", v0=start, tol=0.02)
     slow = np.flatnonzero(shares > MIN_ABSORBED)[-most:]
     return (unit @ vectors[:, slow] / np.sqrt(np.maximum(1 - shares[slow], 1e-5))).T

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from party_loyalty.models.design import Design
-from party_loyalty.models.kernel import CURVATURE, SLOPE, Layout, add_curvatures
+from party_loyalty.models.kernel import CURVATURE, SLOPE, Layout, add_vote_terms
 from party_loyalty.models.moves.joint import JointDeltas, JointIdealPoints
-from party_loyalty.models.moves.scales import Rescale
+from party_loyalty.models.moves.rescale import Rescale
 from party_loyalty.models.moves.slow_directions import find_directions
 from party_loyalty.models.moves.stragglers import Stragglers
 from party_loyalty.models.target import State, signalled_terms, step_precision
@@ -33,11 +33,12 @@ def learn_ideal_point_move(design: Design, states: list[State]) -> JointIdealPoi
         layout,
         layout.column_legislator,
         np.mean([state.x for state in states], axis=0),
-        _mean_curvature(layout, slice(None), states, squared_betas),
+        _mean_term(CURVATURE, layout, slice(None), states, squared_betas),
         None,
         np.mean(squared_betas, axis=0) / design.prior.rollcall_sd**2,
         sparse.eye_array(design.n_legislators, format="csr"),
         _budget(design),
+        _mean_term(SLOPE, layout, slice(None), states, [state.beta for state in states]),
     )
     return JointIdealPoints(design, directions, states[-1]) if len(directions.member) else None
 
@@ -50,7 +51,7 @@ def learn_delta_move(design: Design, states: list[State]) -> JointDeltas | None:
         layout,
         layout.column_delta,
         np.mean([state.x for state in states], axis=0),
-        _mean_curvature(layout, design.signalled, states, [ones] * len(states)),
+        _mean_term(CURVATURE, layout, design.signalled, states, [ones] * len(states)),
         layout.signal[1:],
         ones / design.prior.rollcall_sd**2,
         _walk_precision(design, states[-1]),
@@ -72,13 +73,20 @@ def _budget(design: Design) -> int:
     return min(12 + 4 * design.data.sizes["congress"], MOST_DIRECTIONS)
 
 
-def _mean_curvature(
-    layout: Layout, rows: np.ndarray | slice, states: list[State], weights: list[np.ndarray]
+def _mean_term(
+    term: int, layout: Layout, rows: np.ndarray | slice, states: list[State], weights: list[np.ndarray]
 ) -> np.ndarray:
     total = np.zeros(layout.vote.shape, np.float32)
     for state, weight in zip(states, weights, strict=True):
-        add_curvatures(
-            layout, state.x, state.alpha[rows], state.beta[rows], state.delta, weight / len(states), total
+        add_vote_terms(
+            layout,
+            state.x,
+            state.alpha[rows],
+            state.beta[rows],
+            state.delta,
+            weight / len(states),
+            total,
+            term,
         )
     return total
 

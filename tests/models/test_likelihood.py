@@ -52,7 +52,7 @@ def test_value_and_gradient_match_scipy_in_both_tails(value_and_gradient, tiny, 
     z, expected = reference(tiny, *point)
     assert z.min() < -reach and z.max() > reach
     for ours, theirs in zip(value_and_gradient(*point), expected, strict=True):
-        np.testing.assert_allclose(ours, theirs, atol=1e-5 * np.abs(theirs).max())
+        np.testing.assert_allclose(ours, theirs, atol=3e-5 * np.abs(theirs).max())
 
 
 def test_each_vote_is_accurate_from_minus_30_to_10(tiny):

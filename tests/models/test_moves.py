@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from party_loyalty.models import walk
 from party_loyalty.models.builders import to_point
 from party_loyalty.models.kernel import VALUE
-from party_loyalty.models.moves import gauge, scales, stragglers
+from party_loyalty.models.moves import gauge, newton, scales, stragglers
+from party_loyalty.models.moves.members import delta_prior
 from party_loyalty.models.moves.rollcalls import local_gaussian
 from party_loyalty.models.target import all_terms, log_density, signalled_terms, step_precision
 
 
 @pytest.fixture(scope="module")
 def change(model, warm_chain):
-    """The change in PyMC's log-density from the chain's state to another, with delta centred as in the moves."""
+    """The change in PyMC's log-density from the chain's state, with delta centred as in the moves."""
     design, compiled = warm_chain.design, model.compile_logp()
 
     def logp(state):
@@ -50,8 +50,8 @@ def test_a_rollcall(warm_chain, change):
 
 def test_an_ideal_point(warm_chain, change):
     design, state = warm_chain.design, warm_chain.state
-    other = nudged(state, "x", 3)
-    old, new = (all_terms(design, s).legislator[VALUE, 3] - s.x[3] ** 2 / 2 for s in (state, other))
+    other, prior = nudged(state, "x", 3), newton.independent(np.ones_like(state.x), np.zeros_like(state.x))
+    old, new = (newton.log_target(s.x, all_terms(design, s).legislator, prior)[3] for s in (state, other))
     assert new - old == change(other)
 
 
@@ -67,11 +67,11 @@ def test_a_stragglers_ideal_point(warm_chain, change):
 def test_every_delta(warm_chain, change, kind):
     design, state = warm_chain.design, warm_chain.state
     assert (len(design.seats) == 0) == (kind == "none")
-    weight, pull = walk.neighbours(design.walk, step_precision(design, state.log_party_scale), state.delta)
+    prior = delta_prior(design, state)
     for seat in range(len(design.seats)):
-        other = nudged(state, "delta", seat)
+        other, own = nudged(state, "delta", seat), design.walk.path == design.walk.path[seat]
         old, new = (
-            (signalled_terms(design, s).seat[VALUE] + pull * s.delta - weight * s.delta**2 / 2)[seat]
+            newton.log_target(s.delta, signalled_terms(design, s).seat, prior)[own].sum()
             for s in (state, other)
         )
         assert new - old == change(other)
