@@ -8,13 +8,12 @@ import pandas as pd
 
 from party_loyalty.data_prep.codes import UNKNOWN, Codes, advice, decode
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.table import integers, match_key, missing_column, refuse_rows, require
+from party_loyalty.data_prep.table import integers, match_key, missing_column, refuse_gaps, require
 
 MEMBER_COLUMNS = ["legislator", "name", "party", "congress", "chamber", "is_leader", "state", "bioguide_id"]
 _NOT_VOTES = [*MEMBER_COLUMNS, "district", "icpsr", "unnamed_1"]
 _ROLLCALL_TEXT = ["date", "bill", "question", "description"]
 _CLERK = ["session", "clerk_rollnumber"]
-_GAPS = ["", "NA", "nan", "NaN", "#N/A"]  # by exact case: Na and Nan are names
 
 
 @dataclass(frozen=True)
@@ -44,11 +43,6 @@ def identifiers(texts: pd.Series) -> tuple[np.ndarray, pd.Index]:
 
 def _natural(key: str) -> str:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), key)
-
-
-def refuse_gaps(table: pd.DataFrame, column: str) -> None:
-    """Raise if a row has no identifier in this column."""
-    refuse_rows(table, table[column].isin(_GAPS), f"{column} is missing")
 
 
 def read_ballots(table: pd.DataFrame, congress: np.ndarray, codes: Codes | None) -> Ballots:

@@ -12,7 +12,7 @@ from party_loyalty.data_prep.table import (
     integers,
     missing_column,
     read_table,
-    refuse_rows,
+    refuse_gaps,
 )
 
 _IDENTIFIERS = ("legislator", "icpsr")
@@ -36,7 +36,7 @@ def load_group(name_or_path: Source) -> pd.DataFrame:
         raise missing_column(table, "'legislator' or 'icpsr'")
     if table.empty:
         raise DataError(f"{table.attrs['source']}: lists no member")
-    refuse_rows(table, table[column] == "", f"{column} is empty")
+    refuse_gaps(table, column)
     if column == "icpsr" or table[column].str.fullmatch("[0-9]{1,15}").all():
         table[column] = integers(table, column)
     for name in table.columns.intersection(["congress", "icpsr"]).difference([column]):

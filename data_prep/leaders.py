@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty.data_prep.congresses import opening_day
+from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.table import SHIPPED, Source, integers, is_missing, read_table, refuse_rows
 from party_loyalty.data_prep.table_files import column_key
 from party_loyalty.data_prep.term import Term
@@ -24,6 +25,8 @@ def read_leaders(path: Source | None = None) -> pd.DataFrame:
         ("role", "party", "name", "icpsr", "start", "end"),
         label="leaders",
     )
+    if table.empty:
+        raise DataError(f"{table.attrs['source']}: lists no leader")
     table["role"] = table["role"].map(column_key)
     refuse_rows(table, ~table["role"].isin(ROLES), "the role {role!r} is none of " + ", ".join(ROLES))
     party = table["party"].str.upper().str.extract("^(D|R)(?:EM|EMOCRAT|EMOCRATIC|EP|EPUBLICAN)?$")[0]

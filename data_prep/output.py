@@ -10,7 +10,7 @@ import pandas as pd
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
-    """Yield a scratch path for a file or folder, and move it to ``path`` if the block ends without an error."""
+    """Yield a scratch path for a file or folder, and move it to ``path`` unless the block raises."""
     path = Path(path).expanduser().resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as scratch:
@@ -23,7 +23,7 @@ def atomic(path: str | Path) -> Iterator[Path]:
 
 
 def write_csv(table: pd.DataFrame, path: str | Path, *, float_format: str | None = None) -> None:
-    """Write ``table`` without its index. Text that a spreadsheet would run as a formula gets a leading ``'``."""
+    """Write ``table`` without its index. Text that a spreadsheet would run gets a leading ``'``."""
     table = table.rename(columns=_as_text)
     for name in table.select_dtypes(exclude=["number", "bool", "datetime"]):
         table[name] = table[name].astype(object).map(_as_text)

@@ -15,7 +15,6 @@ from party_loyalty.data_prep.ballots import (
     identifiers,
     number_rows,
     read_ballots,
-    refuse_gaps,
 )
 from party_loyalty.data_prep.codes import Codes
 from party_loyalty.data_prep.errors import DataError
@@ -30,6 +29,7 @@ from party_loyalty.data_prep.table import (
     match_key,
     missing_column,
     read_table,
+    refuse_gaps,
     refuse_rows,
     require,
 )

@@ -29,6 +29,12 @@ ALIASES = {
 }
 
 _WHOLE_DECIMAL = re.compile(r"([+-]?\d+)[.,]00?")
+_GROUPED = re.compile(r"\d{1,3}(?:[, ']\d{3})+")
+# Na and Nan are names, so case counts. A spreadsheet's 1.23E+11 has lost digits.
+_NO_IDENTIFIER = (
+    r"NA|nan|NaN|N/A|n/a|NULL|<NA>|#N/A|#[A-Z/0]+[!?]|[-.?`]+"
+    r"|[0-9](?:[.,][0-9]+)?E\+[0-9]+|(?i:(?:grand )?totals?:?)"
+)
 _INVISIBLE = str.maketrans({"\ufeff": None, "\u200b": None, "\N{MINUS SIGN}": "-"})
 
 
@@ -57,7 +63,7 @@ def read_table(
     else:
         path = Path(source).expanduser()
         name, cells = str(path), read_cells(path, {*required, *optional, *aliases})
-    headers = [clean(header) for header in cells.columns]
+    headers = _plain_numbers([clean(header) for header in cells.columns])
     keys = [column_key(header) for header in headers]
     for other, usual in aliases.items():
         if other in keys and usual not in keys:
@@ -68,7 +74,7 @@ def read_table(
     repeats_header = np.ones(len(cells), dtype=bool)
     for place, (key, header, (_, column)) in enumerate(zip(keys, headers, cells.items(), strict=True)):
         codes, values = pd.factorize(column.array)
-        texts = np.array([*map(clean, values), ""], dtype=object)  # code -1, missing, takes the last
+        texts = np.array(_plain_numbers([*map(clean, values), ""]), dtype=object)  # code -1 takes the last
         present = (texts != "")[codes]
         if not header and not present.any():
             continue
@@ -107,9 +113,21 @@ def clean(value: object) -> str:
     return whole[1] if whole else text
 
 
+def _plain_numbers(texts: list[str]) -> list[str]:
+    """The distinct cells of a column, with whole numbers in ASCII digits and without thousands separators.
+
+    If all its numbers end in ``,000``, the comma may be a decimal one and stays.
+    """
+    numbers = {text for text in texts if text.isdecimal() or _GROUPED.fullmatch(text)}
+    if all(text.endswith(",000") for text in numbers):
+        return texts
+    plain = {text: re.sub(r"\D", "", unicodedata.normalize("NFKC", text)) for text in numbers}
+    return [plain.get(text, text) for text in texts]
+
+
 def match_key(value: object) -> str:
     """What two spellings of one identifier share: case, leading zeros and a last full stop do not count."""
-    text = unicodedata.normalize("NFKC", clean(value)).casefold().removesuffix(".")
+    text = unicodedata.normalize("NFKC", clean(value)).casefold().removesuffix(".").replace("\u2019", "'")
     return str(int(text)) if text.isdecimal() else text
 
 
@@ -133,6 +151,14 @@ def refuse_rows(table: pd.DataFrame, bad: np.ndarray | pd.Series, cause: str) ->
         more = f" (and {len(places) - 1:,} more like it)" if len(places) > 1 else ""
         row = table.iloc[places[0]]
         raise DataError(f"{table.attrs['source']}, row {row.name}: {cause.format_map(row)}{more}")
+
+
+def refuse_gaps(table: pd.DataFrame, column: str) -> None:
+    """Raise if a row has no identifier in this column."""
+    refuse_rows(table, table[column] == "", f"{column} is missing")
+    codes, texts = pd.factorize(table[column])
+    cause = f"{column} is {{{column}!r}}, which is no identifier; correct the row or delete it"
+    refuse_rows(table, np.asarray(texts.str.fullmatch(_NO_IDENTIFIER))[codes], cause)
 
 
 def literal(text: object) -> str:

@@ -66,6 +66,26 @@ def test_groups(tmp_path):
         load_group("freedom")
 
 
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (["998", "1,000", "14,004"], [998, 1000, 14004]),
+        (["1\xa0001", "\uff19\uff19\uff18", "1'002"], [1001, 998, 1002]),
+        (["1,000", "2,000"], ["1,000", "2,000"]),
+        (["103.001", "103.002"], ["103.001", "103.002"]),
+    ],
+)
+def test_formatted_numbers(written, read):
+    assert load_group(pd.DataFrame({"legislator": written}))["legislator"].tolist() == read
+    assert list(read_table(pd.DataFrame(1, [0], written)).attrs["headers"].values()) == list(map(str, read))
+
+
+@pytest.mark.parametrize("cell", ["Total", "n/a", "#REF!", "-", "1.23457E+11"])
+def test_what_is_no_identifier(cell):
+    with pytest.raises(DataError, match=r"row 3: legislator is .* no identifier"):
+        load_group(pd.DataFrame({"legislator": ["Nan", "1e5", cell]}))
+
+
 @pytest.mark.parametrize("style", ["%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"])
 def test_leaders_dates(style):
     leaders = read_leaders()
