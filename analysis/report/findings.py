@@ -17,7 +17,9 @@ def findings(run: Fit, defiance: pd.DataFrame) -> dict[str, Any]:
     data, scores = run.data, run.scores
     ranked = rankable(scores)
     order = ranked.sort_values("loyalty") if len(ranked) else scores.sort_values("ideal_point")
-    low, high = order[: len(order) // 2], order[len(order) // 2 :][::-1]
+    halves = order[: len(order) // 2], order[len(order) // 2 :][::-1]
+    low, high = (half.drop_duplicates("legislator").head(_SHOWN) for half in halves)
+    leaders = set(scores["legislator"][scores["is_leader"]]) & {*low["legislator"], *high["legislator"]}
     extremism = ranked["ideal_point"].abs()
     signalled = data["signal"].values.any(axis=1)
     return {
@@ -28,10 +30,12 @@ def findings(run: Fit, defiance: pd.DataFrame) -> dict[str, Any]:
         "scores": len(ranked),
         "verdicts": ranked["verdict"].value_counts().to_dict(),
         "extremism_correlation": ranked["loyalty"].corr(extremism) if extremism.nunique() > 2 else None,
-        "lowest": low.drop_duplicates("legislator").head(_SHOWN),
-        "highest": high.drop_duplicates("legislator").head(_SHOWN),
+        "lowest": low,
+        "highest": high,
+        "once_leaders": leaders if len(ranked) and run.prior.kind == "random-walk" else set(),
         "one_sided": _one_sided(ranked),
         "silent": np.setdiff1d(data["congress"].values, data["rollcall_congress"].values[signalled]).tolist(),
+        "silent_parties": data["party"].values[~data["signal"].values.any(axis=0)].tolist(),
     }
 
 

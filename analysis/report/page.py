@@ -1,9 +1,10 @@
 """Fill the page's templates. Jinja escapes every value, so users' text stays text."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 import pandas as pd
@@ -11,7 +12,6 @@ from plotly.offline import get_plotlyjs
 
 from party_loyalty.analysis import identification
 from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.placebo.results import LEVEL, STATISTIC_NAMES, Placebo
 from party_loyalty.analysis.report.defiance import defiant_votes
 from party_loyalty.analysis.report.explorer import explorer_data
 from party_loyalty.analysis.report.findings import findings
@@ -20,10 +20,13 @@ from party_loyalty.analysis.report.terms import Terms
 from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.models import convergence
 
+if TYPE_CHECKING:
+    from party_loyalty.analysis.placebo.results import Placebo
+
 _MARK = '<meta name="generator" content="party-loyalty">'
 
 
-def render_report(run: Fit, info: dict[str, Any], placebos: Iterable[Placebo] = ()) -> str:
+def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] = ()) -> str:
     """The whole page, with its styles, scripts and data. ``info`` is the content of ``run.json``."""
     terms, defiance = Terms.of(run.data), defiant_votes(run)
     has_loyalty = run.prior.kind != "none"
@@ -38,9 +41,9 @@ def render_report(run: Fit, info: dict[str, Any], placebos: Iterable[Placebo] = 
         identification=run.identification if has_loyalty else pd.DataFrame(),
         rule=convergence,
         limits=identification,
-        placebos=list(placebos),
-        placebo_level=LEVEL,
-        statistic_names=STATISTIC_NAMES,
+        placebos=placebos,
+        # On demand, since the placebo code is slow to import and most runs have no use for it.
+        placebo_results=import_module("party_loyalty.analysis.placebo.results") if placebos else None,
         evidence=evidence_table(run.data),
         explorer=explorer_data(run, defiance, terms),
         plotly=get_plotlyjs(),

@@ -38,8 +38,8 @@ def test_findings_come_first_and_match_the_scores(show, small_run):
         assert page.table(table)[0] == {
             "Member": f"{seat['name']} {seat['party']}",
             "Term": str(seat["congress"]),
-            "Loyalty": f"{seat['loyalty']:.0f}",
-            "95% interval": f"{seat['loyalty_low']:.0f}\N{EN DASH}{seat['loyalty_high']:.0f}",
+            "Loyalty": f"{seat['loyalty']:.1f}",
+            "95% interval": f"{seat['loyalty_low']:.1f}\N{EN DASH}{seat['loyalty_high']:.1f}",
         }
     assert not page.texts(".alarm, #one-sided")
     assert "Simulated" in page.text("#evidence")
@@ -171,6 +171,16 @@ def test_a_party_on_one_side_of_fifty_is_pointed_out(show, small_run):
     assert "one side of it in R (term 2)." in show(run).text("#one-sided")
 
 
+def test_leaders_are_not_ranked_and_their_other_terms_are_marked(show, small_chamber):
+    votes, positions = tables(small_chamber.data)
+    careers = mode(small_chamber.data).scores.groupby("legislator")["loyalty"]
+    leader = careers.min()[careers.size() == 2].idxmax()
+    votes["is_leader"] = (votes["legislator"] == leader) & (votes["congress"] == 2)
+    rows = show(mode(load_votes(votes, positions))).table("#highest")
+    listed = [(row["Member"][-1], row["Term"]) for row in rows if row["Member"].split()[0] == str(leader)]
+    assert listed == [("†", "1")]
+
+
 def test_placebo_results(show, small_run, tmp_path):
     run = replace(small_run).save(tmp_path / "run")
     result = placebo(run, 3, design="matched", cores=1, progress=False)
@@ -179,6 +189,8 @@ def test_placebo_results(show, small_run, tmp_path):
     assert result.verdict() in page.text("#findings")
     for number, test in enumerate(result.tests.itertuples(), 1):
         assert page.traces(f"#placebo-{number}")[0]["x"] == pytest.approx(result.replicates[test.Index])
-        assert page.run(f"return byId('placebo-{number}').layout.shapes[0].x0") == pytest.approx(test.real)
+        layout = page.run(f"return byId('placebo-{number}').layout")
+        assert layout["shapes"][0]["x0"] == pytest.approx(test.real)
+        assert layout["xaxis"]["range"][0] < test.real < layout["xaxis"]["range"][1]
     averages = [float(row["Average loyalty"]) for row in page.table(".party-averages")]
     assert averages == pytest.approx(result.party_tests["real"], abs=0.051)

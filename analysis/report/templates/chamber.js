@@ -27,12 +27,16 @@ const legendEntry = (party) => ({
 function namedExtremes(scored) {
   const ranked = scored.filter((seat) => !seat.is_leader).sort((a, b) => a.loyalty - b.loyalty);
   const named = [];
-  const near = (a, b) => Math.abs(a.ideal_point - b.ideal_point) < 0.45 && Math.abs(a.loyalty - b.loyalty) < 5;
+  const points = scored.map((seat) => seat.ideal_point);
+  const letterWidth = (9 * (Math.max(...points) - Math.min(...points))) / (byId("scatter").clientWidth - 100);
+  const label = (seat) => seat.member.name.split(",")[0].slice(0, 24);
+  const near = (a, b) => Math.abs(a.loyalty - b.loyalty) < 5 &&
+    Math.abs(a.ideal_point - b.ideal_point) < (letterWidth * (label(a).length + label(b).length)) / 2;
   for (const seat of [...ranked.slice(0, 5), ...ranked.slice(-5).reverse()]) {
     if (!named.some((other) => near(seat, other))) named.push(seat);
   }
   return named.map((seat) => ({
-    x: seat.ideal_point, y: seat.loyalty, text: plain(seat.member.name.split(",")[0].slice(0, 24)),
+    x: seat.ideal_point, y: seat.loyalty, text: plain(label(seat)),
     showarrow: false, yshift: seat.loyalty < 50 ? -12 : 12, font: { size: 11, color: "#5d6772" },
   }));
 }

@@ -17,7 +17,7 @@ const seats = data.seats.member.map((member, index) => {
 });
 const isScored = (seat) => seat.loyalty !== null;
 const hasInterval = (seat) => seat.loyalty_low !== null;
-const interval = (seat) => (hasInterval(seat) ? `${seat.loyalty_low.toFixed(0)}–${seat.loyalty_high.toFixed(0)}` : "");
+const interval = (seat) => (hasInterval(seat) ? `${seat.loyalty_low.toFixed(1)}–${seat.loyalty_high.toFixed(1)}` : "");
 
 // Strings among the children become text nodes, so users' text is never read as markup.
 function element(tag, properties, ...children) {
@@ -75,7 +75,7 @@ function hoverText(seat) {
     `<b>${plain(seat.member.name)}</b> (${plain(seat.party)})${seat.is_leader ? ", leader" : ""}`,
     `Ideal point ${signed(seat.ideal_point)}`,
   ];
-  if (isScored(seat)) lines.push(`Loyalty ${seat.loyalty.toFixed(0)}${hasInterval(seat) ? ` (${interval(seat)})` : ""}`);
+  if (isScored(seat)) lines.push(`Loyalty ${seat.loyalty.toFixed(1)}${hasInterval(seat) ? ` (${interval(seat)})` : ""}`);
   if (seat.signal_votes) lines.push(`Defied ${seat.defied} of ${seat.signal_votes} positions`);
   return lines.join("<br>");
 }

@@ -34,8 +34,9 @@ function drawCareer(member) {
       ...(shown.some(hasInterval) && { error_y: { ...loyaltyBars(shown, `${style.color}66`), thickness: 3 } }),
     };
   });
+  const every = Math.ceil((45 * congresses.length) / byId("career").clientWidth);
   draw("career", traces, {
-    xaxis: axis(data.term, { tickvals: congresses, range: [congresses[0] - 0.5, congresses.at(-1) + 0.5] }),
+    xaxis: axis(data.term, { tickvals: congresses.filter((_, place) => place % every === 0), range: [congresses[0] - 0.5, congresses.at(-1) + 0.5] }),
     yaxis: axis("Loyalty", LOYALTY_AXIS),
     shapes: [TYPICAL_LINE],
   });
@@ -46,7 +47,7 @@ function listSeats(member) {
   fillTable("seats", member.seats, [
     [data.term, "", (seat) => (congresses.length > 1 ? seat.congress : "")],
     ["Party", "", (seat) => seat.party],
-    ["Loyalty", "number", (seat) => seat.loyalty?.toFixed(0) ?? ""],
+    ["Loyalty", "number", (seat) => seat.loyalty?.toFixed(1) ?? ""],
     ["95% interval", "number", interval],
     ["Signalled votes", "number", (seat) => seat.signal_votes],
     ["Defied", "number", (seat) => seat.defied],
@@ -66,9 +67,9 @@ function listDefiance(member) {
     : `None of their ${signalled} signalled votes.`;
   fillTable("defiance", votes, [
     [data.term, "", (vote) => (congresses.length > 1 ? vote.congress : "")],
-    ["Roll call", "", (vote) => vote.rollnumber],
+    ["Roll call", "identifier", (vote) => vote.rollnumber],
     ["Date", "whole", (vote) => vote.date ?? ""],
-    ["Subject", "", (vote) => [vote.bill, vote.question, vote.description].filter(Boolean).join(" · ")],
+    ["Subject", "prose", (vote) => [vote.bill, vote.question, vote.description].filter(Boolean).join(" · ")],
     ["Voted", "", (vote) => (vote.vote > 0 ? "Yea" : "Nay")],
     ["Party’s defectors", "number", (vote) => `${vote.defiers} of ${vote.voters}`],
     ["Expected", "number", (vote) => (vote.expected > 99 ? ">99%" : vote.expected < 1 ? "<1%" : `${vote.expected}%`)],
