@@ -57,4 +57,8 @@ def decode(texts: Sequence[str] | pd.Index, codes: Codes | None = None) -> np.nd
 def advice(texts: Sequence[str] | pd.Index, argument: str) -> str:
     """What to do about a code that ``decode`` does not know."""
     found = ", ".join(repr(text[:20]) for text in sorted(texts)[:12]) + (", ..." if len(texts) > 12 else "")
-    return f"is unknown or ambiguous among {found}; say in `{argument}` which codes mean yea, nay and missing"
+    flag = "--" + argument.replace("_", "-")
+    return (
+        f"is unknown or ambiguous among {found}; say in `{argument}` which codes mean yea, nay and missing "
+        f"(on the command line, as in {flag} 1=yea,2=nay,9=missing)"
+    )

@@ -127,11 +127,12 @@ def _find_rollcalls(table: pd.DataFrame, rollcalls: pd.DataFrame) -> np.ndarray:
     within = ["congress"] if "congress" in table else []
     where = " in Congress {congress}" if within else ""
     found = np.full(len(table), -1)
+    example = literal(", ".join(rollcalls["rollnumber"].head(2)))
     for column in table.columns.intersection(["rollcall", "rollnumber"]):
         keys = table[column].astype(object).map(match_key).astype("str")
         rows = table.assign(key=keys)[~is_missing(keys)]
         hit = _look_up(rows, rollcalls.rename(columns={"rollnumber": "key"}), [*within, "key"])
-        refuse_rows(rows, hit < 0, f"no roll call {{{column}}}{where}")
+        refuse_rows(rows, hit < 0, f"no roll call {{{column}}}{where}; the votes name theirs like {example}")
         found[~is_missing(keys)] = hit
         if (found >= 0).all():
             break

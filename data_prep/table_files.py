@@ -154,6 +154,9 @@ def _delimited(path: Path, expected: Collection[str]) -> pd.DataFrame:
     if not filled:
         raise DataError(f"{path}: the file is empty")
     width = max(len(row) for row in heads[separator][place:])
+    # Categories save memory on long tables. They cost time on wide ones, and in a column that is all
+    # numbers pandas 3.1 reads them as such, so that 1.10 becomes 1.1.
+    numeric_header = pd.to_numeric(pd.Series(heads[separator][place]), errors="coerce").notna().any()
     with open_text(path) as text:
         rows = pd.read_csv(
             text,
@@ -161,7 +164,7 @@ def _delimited(path: Path, expected: Collection[str]) -> pd.DataFrame:
             names=range(width),
             skiprows=place,
             nrows=_max_rows(width) + 1,
-            dtype="category" if width < _WIDE else object,  # saves memory on long tables, costs time on wide
+            dtype="category" if width < _WIDE and not numeric_header else object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,

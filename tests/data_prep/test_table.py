@@ -21,6 +21,11 @@ def test_untidy_files_read_like_clean_ones(tmp_path, text):
     assert table.to_dict("list") == {"rollcall": ["1", "2"], "name": ["Muñoz, Ana", "NA"]}
 
 
+def test_a_column_of_numbers_stays_as_written(tmp_path):
+    (tmp_path / "t.csv").write_text("name,1.1,1.10\nAna,+1,007\n")
+    assert read_table(tmp_path / "t.csv").to_dict("list") == {"name": ["Ana"], "1_1": ["+1"], "1_10": ["007"]}
+
+
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
     rows = pd.DataFrame([["Title", None], [None, None], ["a", "b"], [1, 2], [None, None], [3, 4]])
     rows.to_csv(tmp_path / "t.csv", header=False, index=False)
