@@ -8,7 +8,7 @@ from party_loyalty.models.design import Design
 from party_loyalty.models.kernel import CURVATURE, Terms
 from party_loyalty.models.mode import find_mode, settle_rollcalls
 from party_loyalty.models.moves import gauge, tuning
-from party_loyalty.models.moves.members import move_deltas, move_ideal_points
+from party_loyalty.models.moves.members import CAUTIOUS, OVERSHOOT, move_deltas, move_ideal_points
 from party_loyalty.models.moves.rollcalls import move_rollcalls
 from party_loyalty.models.moves.scales import move_scales
 from party_loyalty.models.moves.stragglers import find_stragglers, move_stragglers
@@ -82,9 +82,10 @@ class Chain:
         if self.moves.deltas:
             terms = self.moves.deltas.move(state, terms, rng, tune=self.sweeps < self.tune)
         self._remember(seat=terms.seat)
-        seat_terms = move_deltas(design, state, terms.seat, rng, self.typical.get("seat"))
-        if self.moves.rescale:
-            for _ in range(2):
+        seat_terms = terms.seat
+        for persistence in (OVERSHOOT, CAUTIOUS):
+            seat_terms = move_deltas(design, state, seat_terms, rng, persistence, self.typical.get("seat"))
+            if self.moves.rescale:
                 seat_terms = self.moves.rescale.move(design, state, seat_terms, rng)
         if design.has_scales:
             move_scales(design, state, rng)

@@ -29,8 +29,8 @@ class JointMove(ABC):
         here = self.slope(state, self.terms(state))
         ahead = (self.displace(state, unit)[0] for unit in units)
         curvature = np.array([here - self.slope(moved, self.terms(moved)) for moved in ahead])
-        sizes, axes = np.linalg.eigh((curvature + curvature.T) / 2)
-        whiten = (axes / np.sqrt(np.maximum(np.nan_to_num(sizes), 0.5))).T.astype(np.float32)
+        sizes, axes = np.linalg.eigh(np.nan_to_num(curvature + curvature.T, posinf=0, neginf=0) / 2)
+        whiten = (axes / np.sqrt(np.maximum(sizes, 0.5))).T.astype(np.float32)
         self.directions = Directions(*(whiten @ part for part in directions))
 
     @abstractmethod

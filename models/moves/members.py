@@ -9,6 +9,7 @@ from party_loyalty.models.moves import newton
 from party_loyalty.models.target import State, all_terms, signalled_terms, step_precision
 
 OVERSHOOT = -0.15
+CAUTIOUS = 0.6  # the persistence that brings a member who never dissents back from the flat side
 
 
 def move_ideal_points(
@@ -37,6 +38,7 @@ def move_deltas(
     state: State,
     terms: np.ndarray,
     rng: np.random.Generator,
+    persistence: float,
     typical: np.ndarray | None = None,
 ) -> np.ndarray:
     """A Newton-Metropolis step for each member's whole walk. Takes and returns the seats' terms."""
@@ -45,5 +47,5 @@ def move_deltas(
         return signalled_terms(design, replace(state, delta=delta)).seat
 
     prior = delta_prior(design, state)
-    state.delta, terms = newton.step(state.delta, terms, terms_at, prior, rng, OVERSHOOT, typical)
+    state.delta, terms = newton.step(state.delta, terms, terms_at, prior, rng, persistence, typical)
     return terms

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from party_loyalty.models.design import congress_rows
 from party_loyalty.models.kernel import Layout
@@ -45,8 +45,7 @@ def find_directions(
     """
     size = prior.shape[0]
     diagonal = prior.diagonal()
-    absorbed = sparse.diags_array(diagonal) - prior
-    regressions = []
+    regressions, blocks = [], []
     for congress, rows in congress_rows(layout):
         columns = np.flatnonzero(column_member[congress] >= 0)
         members = column_member[congress, columns]
@@ -62,11 +61,10 @@ def find_directions(
         if surprise is not None:
             tilt, spread = tilt - surprise[rows, columns], spread + 1  # the 1 comes from moving log beta
         tilt /= np.sqrt(spread[:, None], dtype=np.float32)
-        pairs = np.repeat(members, len(members)), np.tile(members, len(members))
-        absorbed += sparse.coo_array(((level.T @ level + tilt.T @ tilt).ravel(), pairs), shape=(size, size))
+        blocks.append((members, level.T @ level + tilt.T @ tilt))
         regressions.append((rows, members, level, tilt, total, spread, centre))
 
-    member = _slowest(absorbed, diagonal, most)
+    member = _slowest(prior, blocks, diagonal, most)
     intercept, slope = np.zeros((2, len(member), len(layout.vote)), np.float32)
     for rows, members, level, tilt, total, spread, centre in regressions:
         displacement = member[:, members].astype(np.float32)
@@ -75,14 +73,26 @@ def find_directions(
     return Directions(member.astype(np.float32), intercept, slope)
 
 
-def _slowest(absorbed: sparse.csr_array, diagonal: np.ndarray, most: int) -> np.ndarray:
-    size = len(diagonal)
-    unit = sparse.diags_array(diagonal**-0.5)
-    matrix = unit @ absorbed @ unit
+def _slowest(
+    prior: sparse.csr_array, blocks: list[tuple[np.ndarray, np.ndarray]], diagonal: np.ndarray, most: int
+) -> np.ndarray:
+    """The leading eigenvectors of the prior's links plus each Congress's block, relative to ``diagonal``."""
+    size, unit = len(diagonal), diagonal**-0.5
+    linked = sparse.diags_array(prior.diagonal()) - prior
+
+    def absorb(vector: np.ndarray) -> np.ndarray:
+        vector = (unit * vector.ravel()).astype(np.float32)
+        total = linked @ vector
+        for members, block in blocks:
+            total += np.bincount(members, block @ vector[members], size)
+        return unit * total
+
+    matrix = LinearOperator((size, size), absorb, dtype=np.float32)
     if size < 8 * most:
-        shares, vectors = np.linalg.eigh(matrix.toarray())
+        shares, vectors = np.linalg.eigh(matrix @ np.eye(size))
     else:
-        start = np.cos(np.arange(size, dtype=np.float32))
-        shares, vectors = eigsh(matrix.astype(np.float32), most, which="LA", v0=start, tol=0.02)
+        shares, vectors = eigsh(matrix, most, which="LA", v0=np.cos(np.arange(size)), tol=0.02)
     slow = np.flatnonzero(shares > MIN_ABSORBED)[-most:]
-    return (unit @ vectors[:, slow] / np.sqrt(np.maximum(1 - shares[slow], 1e-5))).T
+    shapes = unit[:, None] * vectors[:, slow]
+    # Noise can put a share above 1, but no direction is looser than the prior leaves it.
+    return (shapes / np.sqrt(np.maximum(1 - shares[slow], np.sum(shapes * (prior @ shapes), axis=0)))).T
