@@ -30,6 +30,7 @@ _NAMED_VOTES = {
     "leaving Afghanistan": ("large", [(111, "HCONRES248"), (112, "HCONRES28")]),
 }
 _TOO_FEW = "too few placebos, or none"
+GROUPS = {"Freedom Caucus": "freedom_caucus_2015", "Against Boehner": "boehner_2015_rebels"}
 NAMED_MEMBERS = ("Sander Levin", "Christopher Smith", "Ron Paul", "Maxine Waters")
 
 
@@ -105,12 +106,17 @@ def _rebellions(evidence: Evidence) -> Iterator[Claim]:
     for group, table in evidence.logits.groupby("group", sort=False):
         models = table.set_index("measure")
         ours, rivals = models.loc["loyalty"], models.loc[list(RIVALS), "aic"]
+        found = f"AIC {ours['aic']:.0f}; unity {rivals['party_unity']:.0f}, MV {rivals['mv_loyalty']:.0f}"
+        if evidence.placebo and evidence.placebo.group == GROUPS[group]:
+            # No part of the rule, but without it a reader would credit the speeches.
+            test = evidence.placebo.tests.loc["group_aic"]
+            found += f"; placebos {test['placebo_low']:.0f} to {test['placebo_high']:.0f}"
         yield Claim(
             f"Loyalty predicts better than either rival: {group}",
             _PAPER_AIC[group],
             "Loyalty's coefficient is negative at p < 0.05, and its AIC is over 2 below both rivals'",
         ).found(
-            f"AIC {ours['aic']:.0f}; unity {rivals['party_unity']:.0f}, MV {rivals['mv_loyalty']:.0f}",
+            found,
             ours["coefficient"] < 0 and ours["p_value"] < 0.05 and ours["aic"] < rivals.min() - 2,
         )
 

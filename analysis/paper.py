@@ -5,14 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from party_loyalty import analysis
-from party_loyalty.analysis.claims import NAMED_MEMBERS, Evidence
+from party_loyalty.analysis.claims import GROUPS, NAMED_MEMBERS, Evidence
 from party_loyalty.analysis.comparisons import member_seats
 from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.placebo.results import Placebo
 from party_loyalty.analysis.rivals.party_calls import PartyCalls
 
 FIRST_CONGRESS, LAST_CONGRESS = 101, 113
-GROUPS = {"Freedom Caucus": "freedom_caucus_2015", "Against Boehner": "boehner_2015_rebels"}
 _LARGEST_GAINS = 10
 
 

@@ -10,10 +10,9 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty import analysis
-from party_loyalty.analysis.claims import UNTESTABLE, Evidence, judge_claims
+from party_loyalty.analysis.claims import GROUPS, UNTESTABLE, Evidence, judge_claims
 from party_loyalty.analysis.paper import (
     FIRST_CONGRESS,
-    GROUPS,
     LAST_CONGRESS,
     gather_evidence,
     write_exhibits,
@@ -81,8 +80,8 @@ def replicate(
     """Fit the House under all three priors, and write the paper's tables and figures and a table of claims.
 
     ``congresses`` must end with the 113th, since the rebellions of 2015 are predicted from earlier votes. By
-    default it starts with the first, from the 101st on, that has positions. ``replicates`` is the size of each
-    matched placebo test; 0 skips them, and Figure 5. Fits and replicates in ``out`` are reused. Fits of
+    default it starts with the first, from the 101st on, that has positions. ``replicates`` is the size of
+    each matched placebo test; 0 skips them, and Figure 5. Fits and replicates in ``out`` are reused. Fits of
     other data or another seed are replaced only with ``overwrite``; tables and figures are always redone.
     """
 

@@ -79,6 +79,7 @@ def test_every_claim_gets_a_verdict_under_both_priors(result):
     assert result.converged
     assert (claims.groupby("claim")["prior"].nunique() == 2).all()
     assert set(claims["verdict"]) == {"holds", "differs", "cannot be tested"}
+    assert claims.loc[claims["claim"].str.endswith("Caucus"), "ours"].str.contains("placebos").all()
     assert "supplied by the user" in result.summary()
 
 
