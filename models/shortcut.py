@@ -24,10 +24,10 @@ from party_loyalty.models.priors import Prior
 from party_loyalty.models.target import State, all_terms, log_scale_prior_mean
 
 STANDARD_DRAWS = 300
-TUNE = 20  # sweeps of the signalled roll calls, in which delta finds its level
+TUNE = 16  # sweeps of the signalled roll calls, in which delta finds its level
 # Sweeps of all the votes, and how many of the last are averaged. A habitual lone dissenter's ideal point
 # moves by many sds once delta is there, and takes about 50 sweeps to get there.
-SETTLE, SETTLED = 70, 25
+SETTLE, SETTLED = 60, 20
 DRAWS = 120
 
 _START = {"start_x": "legislator", "start_alpha": "rollcall", "start_beta": "rollcall"}
@@ -64,7 +64,7 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
     start.alpha[rows], start.beta[rows] = level.alpha, level.beta
 
     settling = _SettlingChain(whole, replace(level, alpha=start.alpha, beta=start.beta), rng, SETTLE)
-    settling.borrow(standard, chain.moves)
+    settling.borrow(standard, chain.moves.deltas)
     settled = _sweep(settling, SETTLE)[-SETTLED:]
 
     chain.state, chain.others = _cut(settled[-1], rows), _other_votes(whole, part, settled)
@@ -91,10 +91,10 @@ class _SignalledChain(Chain):
 class _SettlingChain(Chain):
     """A chain on all the votes. It borrows its joint moves, which would cost more to learn than it runs."""
 
-    def borrow(self, standard: xr.Dataset, loyalty: tuning.LearnedMoves) -> None:
-        self.moves.rescale = loyalty.rescale
-        if loyalty.deltas:
-            self.moves.deltas = JointDeltas(self.design, loyalty.deltas.directions, self.state)
+    def borrow(self, standard: xr.Dataset, deltas: JointDeltas | None) -> None:
+        self._repeats_loyalty = False  # only the ideal points matter here
+        if deltas:
+            self.moves.deltas = JointDeltas(self.design, deltas.directions, self.state)
         if "direction" in standard.dims:
             slow = Directions(*(standard[name].values for name in _SLOW))
             self.moves.ideal_points = JointIdealPoints(self.design, slow, self.state)
