@@ -58,7 +58,7 @@ class Fit:
     @cached_property
     def identification(self) -> pd.DataFrame:
         """Whether the votes can tell loyalty from ideology, by party and Congress."""
-        return check_identification(self.data)
+        return check_identification(self.data, self.prior)
 
     @cached_property
     def scores(self) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import xarray as xr
 from scipy.special import ndtr
 
 LOYALTY_COLUMNS = ["delta", "delta_sd", "loyalty", "loyalty_low", "loyalty_high"]
+_CAUCUS = 10  # fewer members can all lie on one side by chance
 
 
 def score_table(
@@ -47,6 +48,13 @@ def score_table(
 def rankable(scores: pd.DataFrame) -> pd.DataFrame:
     """The seats that have a score, without the leaders, whose own scores are circular."""
     return scores[scores["loyalty"].notna() & ~scores["is_leader"]]
+
+
+def one_sided(ranked: pd.DataFrame) -> dict[str, list[int]]:
+    """By party, the Congresses in which nine in ten scores lie on one side of 50."""
+    above = (ranked["loyalty"] > 50).groupby([ranked["party"], ranked["congress"]]).agg(["mean", "size"])
+    found = above[(above["size"] >= _CAUCUS) & ~above["mean"].between(0.1, 0.9, inclusive="neither")]
+    return {str(party): rows["congress"].tolist() for party, rows in found.reset_index().groupby("party")}
 
 
 def rollcall_table(data: xr.Dataset, estimates: xr.Dataset) -> pd.DataFrame:

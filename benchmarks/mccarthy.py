@@ -12,7 +12,7 @@ The design was fixed before any score was seen:
   excludes zero.
 - Secondary: the area under the ROC curve of each measure alone, and October's motion to vacate.
 
-Loyalty is taken from the posterior even where a run withholds it as not identified; that check is printed.
+Loyalty is taken from the posterior whatever the identification check says; that check is printed.
 """
 
 import argparse

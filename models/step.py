@@ -76,4 +76,4 @@ def _frozen_logp(model: pm.Model) -> Any:
     """Each model has its own shared variables for the lengths of its dimensions, so compare their values."""
     logp: Any = model.logp()
     shared = [variable for variable in ancestors([logp]) if isinstance(variable, SharedVariable)]
-    return clone_replace(logp, {variable: pt.constant(variable.get_value()) for variable in shared})
+    return clone_replace(logp, [(variable, pt.constant(variable.get_value())) for variable in shared])

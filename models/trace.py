@@ -94,7 +94,7 @@ def labelled(design: Design, values: Draw) -> xr.Dataset:
     """Parameters, with or without leading chain and draw axes, as a Dataset with the data's coordinates."""
     data, leading = design.data, ("chain", "draw")[: values["ideal_point"].ndim - 1]
     result = xr.Dataset({name: (leading + _DIMS[name], array) for name, array in values.items()})
-    coords: dict[str, Any] = {dim: np.arange(size) for dim, size in result.sizes.items()}
+    coords: dict[str, Any] = {str(dim): np.arange(size) for dim, size in result.sizes.items()}
     coords["legislator"] = data["legislator"].values
     if "party" in coords:
         coords["party"] = design.parties

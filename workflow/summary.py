@@ -1,13 +1,12 @@
 """The short account of a fit that the command line prints."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.scores import rankable
+from party_loyalty.analysis.scores import one_sided, rankable
+from party_loyalty.analysis.terms import Terms
 from party_loyalty.models.convergence import USUAL_RHAT
 
 _SHOWN = 5
@@ -19,37 +18,57 @@ _SOURCES = {
 
 
 def summarise(run: Fit) -> str:
-    data, positive = run.data, run.posterior.attrs["positive_side"]
+    data, positive, terms = run.data, run.posterior.attrs["positive_side"], Terms.of(run.data)
     lines = [
         f"{np.count_nonzero(data['vote'].values):,} votes by {data.sizes['legislator']:,} legislators on "
-        f"{data.sizes['rollcall']:,} roll calls in Congress {_spans(data['congress'].values)}.",
+        f"{data.sizes['rollcall']:,} roll calls in {terms.name(data['congress'].values)}.",
         f"Prior: {run.prior.kind}. Method: {run.method}. Positive side: {positive}.",
+        *_ranking(run, terms),
+        "",
+        *_diagnostics(run),
     ]
-    ranked = rankable(run.scores).sort_values("loyalty")
-    if len(ranked):
-        lines += ["", "Loyalty runs from 0 to 100; 50 is a typical co-partisan with the same ideology."]
-        lines += ["", "Least loyal", *_members(ranked), "", "Most loyal", *_members(ranked[::-1])]
-    lines += ["", *_diagnostics(run)]
     if run.prior.kind != "none":
-        lines += _positions(data) + unsupported_lines(run.identification)
+        lines += _positions(data, terms) + unsupported_lines(run.identification, terms)
     return "\n".join(lines)
 
 
-def unsupported_lines(identification: pd.DataFrame) -> list[str]:
+def unsupported_lines(identification: pd.DataFrame, terms: Terms) -> list[str]:
     """A line for each party whose loyalty cannot be told from its ideology, with the first reason."""
     refused = identification[~identification["supported"].astype(bool)]
     return [
-        f"No scores for party {party} in Congress {_spans(rows['congress'])}: {rows['reason'].iloc[0]}"
+        f"No scores for party {party} in {terms.name(rows['congress'])}: {rows['reason'].iloc[0]}"
         + (f" (in {rows['congress'].iloc[0]})" if rows["reason"].nunique() > 1 else "")
         for party, rows in refused.groupby("party")
     ]
 
 
-def _members(ranked: pd.DataFrame) -> list[str]:
+def _ranking(run: Fit, terms: Terms) -> list[str]:
+    scores, ranked = run.scores, rankable(run.scores).sort_values("loyalty")
+    if ranked.empty:
+        return []
+    if sided := one_sided(ranked):
+        parties = ", ".join(
+            f"{p} ({terms.name(found)})" if terms.several else p for p, found in sided.items()
+        )
+        scale = f"Compare within a party, not with 50: nearly all scores lie on one side of it in {parties}."
+    else:
+        scale = "50 is a typical co-partisan with the same ideology."
+    if run.prior.kind == "random-walk":  # it carries a leader's circular score into their other terms
+        ranked = ranked[~ranked["legislator"].isin(scores["legislator"][scores["is_leader"]])]
+    least, most = ranked[: len(ranked) // 2], ranked[len(ranked) // 2 :][::-1]
+    return [
+        *("", f"Loyalty runs from 0 to 100. {scale}"),
+        *("", "Least loyal", *_members(least, terms)),
+        *("", "Most loyal", *_members(most, terms)),
+    ]
+
+
+def _members(ranked: pd.DataFrame, terms: Terms) -> list[str]:
     return [
         f"  {seat.loyalty:5.1f}"
         + (f" [{seat.loyalty_low:5.1f}, {seat.loyalty_high:5.1f}]" if pd.notna(seat.loyalty_low) else "")
-        + f"  {seat.name} ({seat.party}), Congress {seat.congress}"
+        + f"  {seat.name} ({seat.party})"
+        + (f", {terms.name([seat.congress])}" if terms.several else "")
         for seat in ranked.drop_duplicates("legislator").head(_SHOWN).itertuples()
     ]
 
@@ -74,20 +93,13 @@ def _diagnostics(run: Fit) -> list[str]:
     return lines
 
 
-def _positions(data: xr.Dataset) -> list[str]:
+def _positions(data: xr.Dataset, terms: Terms) -> list[str]:
     rows, parties = np.nonzero(data["signal"].values)
     congress, evidence = data["rollcall_congress"].values[rows], data["evidence"].values[rows, parties]
     lines = []
     if len(silent := np.setdiff1d(data["congress"].values, congress)):
-        lines.append(f"Congress {_spans(silent)} has no positions, so it has no loyalty scores.")
+        lines.append(f"No positions, and so no loyalty scores, in {terms.name(silent)}.")
     for words, kinds in _SOURCES.items():
         if len(found := np.unique(congress[np.isin(evidence, kinds)])):
-            lines.append(f"Congress {_spans(found)} rests on positions {words}.")
+            lines.append(f"Positions in {terms.name(found)} are {words}.")
     return lines
-
-
-def _spans(numbers: Iterable[int]) -> str:
-    """Such as ``103-105, 107``."""
-    values = np.unique(list(numbers))
-    runs = np.split(values, np.flatnonzero(np.diff(values) > 1) + 1)
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)

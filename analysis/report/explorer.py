@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.report.terms import Terms
+from party_loyalty.analysis.terms import Terms
 
 _DECIMALS = {"ideal_point": 2, "ideal_point_sd": 2, "loyalty": 1, "loyalty_low": 1, "loyalty_high": 1}
 _DESCRIBED = ["congress", "rollnumber", "date", "bill", "question", "description"]

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.scores import rankable
+from party_loyalty.analysis.scores import one_sided, rankable
 
 _SHOWN = 8
-_CAUCUS = 10  # fewer members can all lie on one side by chance
 
 
 def findings(run: Fit, defiance: pd.DataFrame) -> dict[str, Any]:
@@ -33,14 +32,7 @@ def findings(run: Fit, defiance: pd.DataFrame) -> dict[str, Any]:
         "lowest": low,
         "highest": high,
         "once_leaders": leaders if len(ranked) and run.prior.kind == "random-walk" else set(),
-        "one_sided": _one_sided(ranked),
+        "one_sided": one_sided(ranked),
         "silent": np.setdiff1d(data["congress"].values, data["rollcall_congress"].values[signalled]).tolist(),
         "silent_parties": data["party"].values[~data["signal"].values.any(axis=0)].tolist(),
     }
-
-
-def _one_sided(ranked: pd.DataFrame) -> dict[str, list[int]]:
-    """By party, the Congresses in which nine in ten scores lie on one side of 50."""
-    above = (ranked["loyalty"] > 50).groupby([ranked["party"], ranked["congress"]]).agg(["mean", "size"])
-    found = above[(above["size"] >= _CAUCUS) & ~above["mean"].between(0.1, 0.9, inclusive="neither")]
-    return {str(party): rows["congress"].tolist() for party, rows in found.reset_index().groupby("party")}

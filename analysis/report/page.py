@@ -16,7 +16,7 @@ from party_loyalty.analysis.report.defiance import defiant_votes
 from party_loyalty.analysis.report.explorer import explorer_data
 from party_loyalty.analysis.report.findings import findings
 from party_loyalty.analysis.report.sources import evidence_table
-from party_loyalty.analysis.report.terms import Terms
+from party_loyalty.analysis.terms import Terms
 from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.models import convergence
 

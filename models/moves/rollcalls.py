@@ -37,7 +37,7 @@ def move_rollcalls(
         typical = typical[rows]
         wanted = STEPS_TIMES_CURVATURE / np.maximum(typical[:, kernel.ALPHA_CURVATURE], 1)
         steps = np.clip(wanted.round(), 1, MOST_STEPS).astype(np.int64)
-    total = steps.sum()
+    total = int(steps.sum())
     noise = (
         rng.standard_normal((total, 2)),
         draw_persistence(rng, total, 0.0),

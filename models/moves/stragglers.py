@@ -60,7 +60,7 @@ def log_conditional(x: float, slope: np.ndarray, offset: np.ndarray) -> float:
     total, at = f32(0), f32(x)
     for k in range(len(slope)):
         total += log_cdf_and_mills(slope[k] * at + offset[k])[0]
-    return total - x * x / 2
+    return float(total) - x * x / 2
 
 
 @compiled
