@@ -1,0 +1,109 @@
+"""Effective samples a CPU second on one chamber, ours and the peers', warm-up included.
+
+    python benchmarks/efficiency.py --data DIR --congress 112             # ideal points, against R
+    python benchmarks/efficiency.py --data DIR --congress 112 --loyalty   # delta, against plain PyMC
+
+We run a default fit. A peer runs one chain, and an R peer loses its first tenth as warm-up.
+"""
+
+import argparse
+import time
+import timeit
+
+import arviz as az
+import numpy as np
+import nutpie
+import pandas as pd
+import xarray as xr
+from peers import R_PEERS, iteration_seconds, plain_pymc, run_r
+from threadpoolctl import threadpool_limits
+
+from party_loyalty import load_voteview, simulate
+from party_loyalty.models import build_model, sample_posterior
+from party_loyalty.models.builders import to_point, to_state
+from party_loyalty.models.chain import rough_mode
+from party_loyalty.models.design import make_design
+from party_loyalty.models.nuts import Nuts
+
+
+def efficiency(draws: np.ndarray, seconds: float) -> dict[str, float]:
+    ess = az.ess(xr.Dataset({"value": (("chain", "draw", "member"), draws)}))["value"].values
+    low, median = np.quantile(ess, [0.05, 0.5])
+    return {"seconds": seconds, "draws": draws[..., 0].size, "5%": low / seconds, "median": median / seconds}
+
+
+def ours(data: xr.Dataset, prior: str, name: str) -> tuple[dict[str, float], np.ndarray]:
+    sample_posterior(simulate(20, 30, 1).data, prior, max_draws=20)  # loads the compiled code
+    start = time.process_time()
+    tree = sample_posterior(data, prior, cores=1)
+    seconds = time.process_time() - start
+    return efficiency(tree["posterior"][name].values, seconds), tree["estimates"][name].values
+
+
+def against_r(data: xr.Dataset, seconds: float) -> pd.DataFrame:
+    row, means = ours(data, "none", "ideal_point")
+    rows = {"party-loyalty": row}
+    for peer in R_PEERS:
+        draws, took = run_r(peer, data, int(seconds / iteration_seconds(peer, data)))
+        draws = draws[len(draws) // 10 :]
+        draws = (draws - draws.mean(axis=1, keepdims=True)) / draws.std(axis=1, keepdims=True)
+        draws *= np.sign(draws @ means)[:, None]
+        rows[peer] = efficiency(draws[None], took) | {"r": np.corrcoef(draws.mean(axis=0), means)[0, 1]}
+    return pd.DataFrame(rows).T
+
+
+def against_pymc(data: xr.Dataset, length: int) -> pd.DataFrame:
+    row, means = ours(data, "random-walk", "delta")
+    design = make_design(data)
+    mode = rough_mode(design)
+    with plain_pymc():
+        sampler, plain = Nuts(design, mode, mode.x, 0, 1, False), build_model(data)
+    (fused_time, fused_value), (plain_time, plain_value) = (
+        gradient_seconds(model, to_point(design, mode)) for model in (build_model(data), plain)
+    )
+    np.testing.assert_allclose(fused_value, plain_value, rtol=1e-5)
+    per_vote = 1e9 / np.count_nonzero(data["vote"])
+    print(
+        f"Value and gradient: {fused_time * per_vote:.2f} ns a vote against {plain_time * per_vote:.1f}, "
+        f"ratio {plain_time / fused_time:.0f}"
+    )
+
+    start = time.process_time()
+    tree = nutpie.sample(sampler.compiled, chains=1, tune=length, draws=length, seed=0, progress_bar=False)
+    took = time.process_time() - start
+    points = ({name: tree["posterior"][name].values[0, k] for name in sampler.names} for k in range(length))
+    draws = np.array([to_state(design, point).delta for point in points])
+    kept, warm_up = (int(tree[group]["n_steps"].sum()) for group in ("sample_stats", "warmup_sample_stats"))
+    print(f"Warm-up is {warm_up / (kept + warm_up):.0%} of plain PyMC's gradients.")
+    plain_row = efficiency(draws[None], took) | {"r": np.corrcoef(draws.mean(axis=0), means)[0, 1]}
+    return pd.DataFrame({"party-loyalty": row, "plain PyMC": plain_row}).T
+
+
+def gradient_seconds(model, point: dict[str, np.ndarray]) -> tuple[float, float]:
+    function = model.logp_dlogp_function(ravel_inputs=True, mode="NUMBA")
+    function.set_extra_values({})
+    flat = np.concatenate([np.ravel(point[variable.name]) for variable in model.value_vars])
+    value, _ = function(flat)
+    return np.median(timeit.repeat(lambda: function(flat), timer=time.process_time, number=10)) / 10, value
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", required=True)
+    parser.add_argument("--congress", default="112")
+    parser.add_argument("--chamber", default="house")
+    parser.add_argument("--loyalty", action="store_true")
+    parser.add_argument("--seconds", type=float, default=600, help="for each R peer")
+    parser.add_argument("--draws", type=int, default=300, help="for plain PyMC, after as many of warm-up")
+    args = parser.parse_args()
+    data = load_voteview(args.congress, chamber=args.chamber, data_dir=args.data)
+    print(f"{args.chamber} {args.congress}: {np.count_nonzero(data['vote']):,} votes")
+    with threadpool_limits(1):
+        table = against_pymc(data, args.draws) if args.loyalty else against_r(data, args.seconds)
+    print(table.to_string(float_format="{:.5g}".format, na_rep=""))
+    for column in ("5%", "median"):
+        print(f"Ratio to the best peer, {column}: {table[column].iloc[0] / table[column][1:].max():.0f}")
+
+
+if __name__ == "__main__":
+    main()
