@@ -13,6 +13,7 @@ from .models import Prior as Prior
 from .models import simulate as simulate
 from .placebo_batch import placebo as placebo
 from .placebo_folder import read_placebos as read_placebos
+from .published import published_scores as published_scores
 from .replication import replicate as replicate
 from .reporting import write_report as write_report
 from .run import Run as Run
