@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 from tqdm import tqdm
 
 from party_loyalty import analysis
@@ -151,9 +152,13 @@ class _Batch:
         if not numbers:
             return
         data, prior = self.run.data.drop_vars(_UNUSED_TEXT, errors="ignore"), self.run.prior
+
+        def prepare() -> xr.Dataset:
+            self._say("Fitting the standard model, from which every fit starts")
+            return fit_standard(data, prior, self.seed)
+
         with connect(scheduler, cores, len(numbers)) as client:
-            self._say("Preparing the standard model, from which every fit starts")
-            standard = self.folder.standard(lambda: fit_standard(data, prior, self.seed))
+            standard = self.folder.standard(prepare)
             if not client.nthreads():
                 self._say(f"Waiting for workers to join {scheduler}")
             experiment = Experiment(data, prior, self.lottery, standard, self.seed, self.full)

@@ -15,6 +15,9 @@ from distributed import Client, LocalCluster, WorkerPlugin, as_completed, get_wo
 
 from party_loyalty.analysis.placebo.experiment import Experiment, Replicate
 
+# A terminal sends Ctrl-C to the workers too. The client stops them, without a traceback from each.
+_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
+
 
 @contextmanager
 def connect(scheduler: str | None, cores: int | None, jobs: int) -> Iterator[Client]:
@@ -73,6 +76,7 @@ def _local_cluster(workers: int) -> Iterator[LocalCluster]:
                 host="127.0.0.1",
                 dashboard_address=None,
                 scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+                preload=[_IGNORE_CTRL_C],
                 silence_logs=logging.CRITICAL,
             ) as cluster,
         ):

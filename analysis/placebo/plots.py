@@ -2,7 +2,6 @@
 
 from matplotlib.figure import Figure
 
-from party_loyalty.analysis.figures.marks import cloud
 from party_loyalty.analysis.figures.style import (
     GREY,
     INK,
@@ -41,14 +40,17 @@ def plot_placebo_seats(placebo: Placebo) -> Figure:
     """
     seats, styles = placebo.seats, party_styles(placebo.seats["party"])
     rows = -(-len(styles) // 3)
-    figure = Figure((TEXT_WIDTH, 2.8 * rows))
+    figure = Figure((TEXT_WIDTH, 2.8 * rows + 0.3))
     first = None
     for place, (party, members) in enumerate(seats.groupby("party"), 1):
         axes = figure.add_subplot(rows, min(len(styles), 3), place, sharex=first, sharey=first)
         first = first or axes
-        axes.axhspan(-1.96, 1.96, color=GREY, alpha=0.2, linewidth=0)
-        cloud(axes, members["placebo_loyalty"], members["z"], styles[party])
+        band = axes.axhspan(-1.96, 1.96, color=GREY, alpha=0.2, linewidth=0, label="|z| < 1.96")
+        look = {"c": styles[party]["color"], "marker": styles[party]["marker"], "rasterized": True}
+        # Darker than other clouds of this size, since the lone points are the ones to see.
+        axes.scatter(members["placebo_loyalty"], members["z"], 5, alpha=0.55, linewidths=0, **look)
         axes.set_title(party_name(party))
     figure.supxlabel(f"Mean IRT loyalty under {placebo.design} placebos")
     figure.supylabel("Real delta, as a z-score among placebos")
+    figure.legend(handles=[band], loc="outside upper right")
     return figure

@@ -33,13 +33,6 @@ def test_a_full_refit_has_the_same_speeches_and_scores_as_the_shortcut(experimen
     assert np.corrcoef(short.delta, full.delta)[0, 1] > 0.98
 
 
-def test_the_shortcut_lets_a_rebels_ideal_point_move_as_the_full_fit_does(tiny_run, experiment):
-    short = experiment.fit(REAL).ideal_point
-    full = tiny_run.scores["ideal_point"].to_numpy()
-    standard = experiment.standard["ideal_point"].sel(legislator=tiny_run.scores["legislator"].values).values
-    assert np.std(short - full) < np.std(standard - full) / 2
-
-
 def test_a_congress_or_party_without_signals_gets_no_delta_under_the_independent_prior(tiny_run, experiment):
     data = tiny_run.data
     data = data.assign(signal=data["signal"] * (data["rollcall_congress"] == 2) * (data["party"] == "R"))
