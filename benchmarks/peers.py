@@ -59,7 +59,7 @@ def iteration_seconds(peer: str, data: xr.Dataset, start: xr.Dataset | None = No
 
 
 def plain_pymc():
-    """Within this context ``build_model`` keeps its priors, and writes the likelihood without the fused Op."""
+    """Within this context ``build_model`` keeps its priors, but its likelihood is not the fused Op."""
 
     def observe_votes(data, x, alpha, beta, delta):
         votes = indexed_votes(data)
