@@ -1,6 +1,6 @@
 """How often the placebo test rejects on simulated chambers: its size under random speeches, and its power.
 
-python benchmarks/placebo_size.py [--chambers 40] [--cases random,strong]
+python benchmarks/placebo_size.py [--chambers 40] [--cases random,strong] [--designs uniform]
 """
 
 import argparse
@@ -50,10 +50,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--chambers", type=int, default=40, help="for each case and design")
     parser.add_argument("--cases", default=",".join(CASES))
+    parser.add_argument("--designs", default=",".join(DESIGNS))
     args = parser.parse_args()
     for case in args.cases.split(","):
-        for turn, design in enumerate(DESIGNS):
-            seeds = range(turn, 2 * args.chambers, 2)  # no chamber serves both designs, so their counts add
+        for design in args.designs.split(","):
+            # No chamber serves both designs, so their counts can be added.
+            seeds = range(DESIGNS.index(design), 2 * args.chambers, 2)
             p = pd.DataFrame([p_values(chamber(case, s), design, s) for s in tqdm(seeds, disable=None)])
             table = pd.DataFrame({"rejected": (p <= LEVEL).sum(), "mean p": p.mean().round(2)}, dtype=object)
             print(f"\n{case} speeches, {design} design, {len(p)} chambers\n{table.T}", flush=True)
