@@ -13,7 +13,7 @@ from party_loyalty.models import walk
 from party_loyalty.models.design import Design
 from party_loyalty.models.moves.members import delta_prior
 from party_loyalty.models.moves.newton import log_target
-from party_loyalty.models.target import State, signalled_terms
+from party_loyalty.models.target import OMEGA, State, signalled_terms
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Rescale:
         precision = walk.step_precision(design.walk, state.log_party_scale)
         _, carry, _ = walk.factor(design.walk, precision, weight, pull)
         information = 2 * walk.sum_by_scale(design.walk, (1 - carry) ** 2, len(design.parties))
-        return cls(weight, pull, 1.4 / np.sqrt(information + design.prior.party_sd**-2))
+        reach = np.where(information[OMEGA] > 0, 1.4, [[2.0], [0.0]])  # in one Congress omega has no say
+        return cls(weight, pull, reach / np.sqrt(information + design.prior.party_sd**-2))
 
     def move(self, design: Design, state: State, terms: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """One random-walk step, accepted party by party. Takes and returns the seats' terms."""
