@@ -27,7 +27,7 @@ class Timing:
 
     fit: float
     interval: float  # between one saved replicate and the next
-    fixed: float  # the rest of the call: starting workers, the standard model and the results
+    fixed: float  # the rest of the call: starting workers, the standard model and the tables, but no plots
     example: Replicate
 
 
