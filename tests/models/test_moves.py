@@ -101,9 +101,8 @@ def test_the_joint_moves_are_reversible_and_know_their_slopes(warm_chain, change
         other, log_jacobian = move.displace(state, t)
         old, new = (log_density(design, s, move.terms(s)) for s in (state, other))
         assert new - old == change(other)
-        assert log_jacobian == pytest.approx(
-            np.log(other.beta / state.beta).sum() * (move is moves.ideal_points)
-        )
+        stretches = other.beta / state.beta if move is moves.ideal_points else 1.0
+        assert log_jacobian == pytest.approx(np.log(stretches).sum())
         for name, values in vars(move.displace(other, -t)[0]).items():
             np.testing.assert_allclose(values, getattr(state, name), atol=1e-9)
         slope = (move.slope(state, move.terms(state)) + move.slope(other, move.terms(other))) / 2

@@ -3,7 +3,6 @@
 import json
 
 import arviz as az
-import cloudpickle
 import numpy as np
 import pandas as pd
 import pymc as pm
@@ -42,8 +41,10 @@ def test_the_walk_in_pymc_is_the_samplers_walk(tiny):
 
 def test_the_step_method_samples_and_predicts(tiny):
     with build_model(tiny):
-        step = cloudpickle.loads(cloudpickle.dumps(LoyaltyStep(data=tiny)))
-        draws = pm.sample(100, step=step, chains=2, cores=1, compute_convergence_checks=False, **QUIET)
+        pickled = {"chains": 2, "cores": 2, "mp_ctx": "spawn"}
+        draws = pm.sample(
+            100, step=LoyaltyStep(data=tiny), **pickled, compute_convergence_checks=False, **QUIET
+        )
         predicted = pm.sample_posterior_predictive(draws, **QUIET)["posterior_predictive"]["vote"]
     ours = sample_posterior(tiny, max_draws=100)["estimates"]["delta"]
     assert np.corrcoef(draws["posterior"]["delta"].mean(["chain", "draw"]), ours)[0, 1] > 0.97
