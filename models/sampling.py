@@ -27,6 +27,7 @@ from party_loyalty.models.trace import Trace
 METHODS = ("mcmc", "nuts", "mode")
 FIRST_DRAWS = 400
 MAX_DRAWS = 20_000
+VOTES_PER_THREAD = 100_000  # with fewer, threads mostly wait for Python's lock
 
 
 def sample_posterior(
@@ -134,7 +135,7 @@ def _sample_blocked(
         return traces
 
     with tqdm(desc="Sampling", unit=" sweeps", disable=not progress, mininterval=0.5) as bar:
-        pool = ThreadPoolExecutor(cores)
+        pool = ThreadPoolExecutor(min(cores, 1 + design.layout.vote.size // VOTES_PER_THREAD))
         try:
             traces, verdict = _until_converged(design, draw, max_draws, 1.15, pool.map)
         finally:

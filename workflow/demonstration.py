@@ -23,7 +23,8 @@ def demo(*, seed: int = 0, cores: int | None = None) -> tuple[Run, pd.DataFrame]
 
 
 def _within_party(delta: xr.DataArray) -> xr.DataArray:
-    return delta.groupby("seat_party") - delta.groupby("seat_party").mean()
+    caucus = delta["seat_party"].str.cat(delta["seat_congress"].astype(str), sep=" ")
+    return delta.groupby(caucus).map(lambda members: members - members.mean("seat"))
 
 
 def _recovery(draws: xr.DataArray, truth: xr.DataArray) -> list[float]:

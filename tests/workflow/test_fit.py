@@ -5,6 +5,7 @@ from scipy.special import ndtr
 
 from party_loyalty import DataError, demo, fit
 from party_loyalty.data_prep import with_positions
+from party_loyalty.models import sampling
 
 QUICK = {"max_draws": 30, "progress": False}
 
@@ -16,7 +17,8 @@ def test_the_demo_recovers_the_truth():
     assert recovered.loc["delta within party", "inside 95% interval"] > 0.9
 
 
-def test_the_seed_decides_the_result_and_the_cores_do_not(small_chamber):
+def test_the_seed_decides_the_result_and_the_cores_do_not(small_chamber, monkeypatch):
+    monkeypatch.setattr(sampling, "VOTES_PER_THREAD", 1)
     one, three, other = (
         fit(small_chamber.data, seed=seed, cores=cores, **QUICK) for seed, cores in [(1, 1), (1, 3), (2, 1)]
     )
