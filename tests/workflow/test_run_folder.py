@@ -1,11 +1,12 @@
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from party_loyalty import open_run, published_scores, reporting
+from party_loyalty import open_run, published_scores, read_placebos, reporting, write_report
 
 FILES = {"scores.csv", "rollcalls.csv", "posterior.nc", "data.nc", "run.json", "report.html"}
 
@@ -30,6 +31,21 @@ def test_a_moved_run_opens_whole(run, tmp_path):
     pd.testing.assert_frame_equal(
         pd.read_csv(folder / "scores.csv"), run.scores, check_dtype=False, rtol=1e-5
     )
+
+
+def test_a_stored_run_of_format_1_opens_whole(tmp_path):
+    """Never write this folder again: it stands for the runs that users already have."""
+    folder = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "run")
+    stored = open_run(folder)
+    assert stored.info["format_version"] == 1
+    assert stored.draws["delta"].dims == ("chain", "draw", "seat")
+    assert "alpha" in stored.posterior["joint"]
+    for name in ("scores", "rollcalls"):
+        saved = pd.read_csv(folder / f"{name}.csv")
+        pd.testing.assert_frame_equal(getattr(stored, name)[list(saved)], saved, check_dtype=False, rtol=1e-5)
+    saved = pd.read_csv(folder / "placebo" / "uniform" / "tests.csv")
+    assert read_placebos(folder)["uniform"].tests["real"].tolist() == pytest.approx(saved["real"], rel=1e-5)
+    assert "Member 2" in write_report(folder).read_text(encoding="utf-8")
 
 
 def test_a_run_is_replaced_only_when_asked(run, tmp_path):
