@@ -1,7 +1,6 @@
 name: party-loyalty
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.13
   - pip

@@ -12,6 +12,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
 from party_loyalty.data_prep import load_group
+from party_loyalty.data_prep.table import match_key
 
 type Group = str | PathLike[str] | pd.DataFrame | Iterable[int | str]
 
@@ -37,13 +38,13 @@ class GroupLogit:
 
 
 def group_members(group: Group) -> pd.Index:
-    """The identifiers, as text, of a shipped group, a file, a table with ``legislator``, or a list."""
+    """The identifiers' match keys, for a shipped group, a file, a table with ``legislator``, or a list."""
     if isinstance(group, str):
         group = load_group(group)
     elif isinstance(group, PathLike):
         group = load_group(str(group.__fspath__()))
     members = load_group(group)["legislator"] if isinstance(group, pd.DataFrame) else list(group)
-    return pd.Index(members).astype(str).unique()
+    return pd.Index([match_key(member) for member in members]).unique()
 
 
 def group_sample(
@@ -67,8 +68,8 @@ def group_sample(
     if sample.empty:
         raise ValueError(f"nobody has a score for {' and '.join(measures)} in Congress {congress}")
     if among is not None:
-        sample = sample[sample["legislator"].astype(str).isin(group_members(among))]
-    sample = sample.assign(in_group=sample["legislator"].astype(str).isin(group_members(group)))
+        sample = sample[sample["legislator"].map(match_key).isin(group_members(among))]
+    sample = sample.assign(in_group=sample["legislator"].map(match_key).isin(group_members(group)))
     if not sample["in_group"].any():
         raise ValueError(f"no member of the group has a score in Congress {congress}")
     sample = sample[sample["party"].isin(sample["party"][sample["in_group"]])]

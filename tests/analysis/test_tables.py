@@ -148,3 +148,11 @@ def test_any_ascii_text_compiles(small_run, tmp_path):
         ["pdflatex", "-interaction=nonstopmode", "paper"], cwd=tmp_path, capture_output=True
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_a_group_is_matched_as_the_votes_are():
+    scores = pd.DataFrame(
+        {"congress": 1, "party": "A", "legislator": ["Ng", "Ruiz", "7", "Ek"], "loyalty": 50}
+    )
+    sample = analysis.group_sample(scores, ["NG", " ruiz", "007"])
+    assert sample["in_group"].tolist() == [True, True, True, False]
