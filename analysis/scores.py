@@ -50,6 +50,13 @@ def rankable(scores: pd.DataFrame) -> pd.DataFrame:
     return scores[scores["loyalty"].notna() & ~scores["is_leader"]]
 
 
+def ends(ordered: pd.DataFrame, shown: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The first and last ``shown`` members of sorted scores, each end from its own half, outermost first."""
+    halves = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :][::-1]
+    low, high = (half.drop_duplicates("legislator").head(shown) for half in halves)
+    return low, high
+
+
 def one_sided(ranked: pd.DataFrame) -> dict[str, list[int]]:
     """By party, the Congresses in which nine in ten scores lie on one side of 50."""
     above = (ranked["loyalty"] > 50).groupby([ranked["party"], ranked["congress"]]).agg(["mean", "size"])

@@ -5,7 +5,7 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.scores import one_sided, rankable
+from party_loyalty.analysis.scores import ends, one_sided, rankable
 from party_loyalty.analysis.terms import Terms
 from party_loyalty.models.convergence import USUAL_RHAT
 
@@ -55,7 +55,7 @@ def _ranking(run: Fit, terms: Terms) -> list[str]:
         scale = "50 is a typical co-partisan with the same ideology."
     if run.prior.kind == "random-walk":  # it carries a leader's circular score into their other terms
         ranked = ranked[~ranked["legislator"].isin(scores["legislator"][scores["is_leader"]])]
-    least, most = ranked[: len(ranked) // 2], ranked[len(ranked) // 2 :][::-1]
+    least, most = ends(ranked, _SHOWN)
     return [
         *("", f"Loyalty runs from 0 to 100. {scale}"),
         *("", "Least loyal", *_members(least, terms)),
@@ -63,13 +63,13 @@ def _ranking(run: Fit, terms: Terms) -> list[str]:
     ]
 
 
-def _members(ranked: pd.DataFrame, terms: Terms) -> list[str]:
+def _members(seats: pd.DataFrame, terms: Terms) -> list[str]:
     return [
         f"  {seat.loyalty:5.1f}"
         + (f" [{seat.loyalty_low:5.1f}, {seat.loyalty_high:5.1f}]" if pd.notna(seat.loyalty_low) else "")
         + f"  {seat.name} ({seat.party})"
         + (f", {terms.name([seat.congress])}" if terms.several else "")
-        for seat in ranked.drop_duplicates("legislator").head(_SHOWN).itertuples()
+        for seat in seats.itertuples()
     ]
 
 

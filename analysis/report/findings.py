@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.scores import one_sided, rankable
+from party_loyalty.analysis.scores import ends, one_sided, rankable
 
 _SHOWN = 8
 
@@ -16,8 +16,7 @@ def findings(run: Fit, defiance: pd.DataFrame) -> dict[str, Any]:
     data, scores = run.data, run.scores
     ranked = rankable(scores)
     order = ranked.sort_values("loyalty") if len(ranked) else scores.sort_values("ideal_point")
-    halves = order[: len(order) // 2], order[len(order) // 2 :][::-1]
-    low, high = (half.drop_duplicates("legislator").head(_SHOWN) for half in halves)
+    low, high = ends(order, _SHOWN)
     leaders = set(scores["legislator"][scores["is_leader"]]) & {*low["legislator"], *high["legislator"]}
     extremism = ranked["ideal_point"].abs()
     signalled = data["signal"].values.any(axis=1)
