@@ -12,8 +12,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from party_loyalty.models import walk
 from party_loyalty.models.design import Design, congress_rows
-from party_loyalty.models.kernel import ALPHA_SLOPE, BETA_SLOPE, SLOPE, add_vote_terms
+from party_loyalty.models.kernel import ALPHA_SLOPE, BETA_SLOPE, CURVATURE, SLOPE
 from party_loyalty.models.moves.slow_directions import Directions
+from party_loyalty.models.moves.tuning import mean_term
 from party_loyalty.models.target import State, all_terms, step_precision
 
 _STEP = 0.03  # about a party mean's posterior sd; the joint move measures the real ones from here
@@ -27,10 +28,8 @@ class Coupling:
 
     def __init__(self, design: Design, states: list[State]) -> None:
         layout, x = design.layout, np.mean([state.x for state in states], axis=0)
-        curvature = np.zeros(layout.vote.shape, np.float32)
-        share = np.full(len(curvature), 1 / len(states))
-        for state in states:
-            add_vote_terms(layout, state.x, state.alpha, state.beta, state.delta, share, curvature)
+        ones = np.ones(len(layout.vote))
+        curvature = mean_term(CURVATURE, layout, slice(None), states, [ones] * len(states))
 
         normals, loadings, weights, places = [], [], [], []
         for congress, rows in congress_rows(layout):

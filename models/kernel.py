@@ -170,7 +170,7 @@ def add_vote_terms(
     delta: np.ndarray,
     row_weight: np.ndarray,
     total: np.ndarray,
-    term: int = CURVATURE,
+    term: int,
 ) -> None:
     """Add each vote's curvature or slope, times its roll call's weight, to ``total (rollcall, column)``."""
     _, scratch = allocate(layout, x, delta)

@@ -10,7 +10,7 @@ speeds up the directions that alternating updates crawl along.
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,7 +41,7 @@ def _unlinked(size: int) -> Walk:
 
 
 @inner
-def steadied(curvature: Any, typical: Any) -> Any:
+def steadied(curvature: float, typical: float) -> float:
     """The curvature for a proposal. On a skewed target's flat side the local one alone would overshoot.
 
     The weights sum to under 1, because a chain sticks in any tail that its proposals seldom reach.

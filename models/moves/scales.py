@@ -23,9 +23,8 @@ def step_sums(design: Design, delta: np.ndarray) -> tuple[np.ndarray, np.ndarray
     """The number of steps that each party's tau and omega govern, and their sum of squares."""
     links, n_parties = design.walk, len(design.parties)
     squares = walk.steps(links, delta) ** 2 / links.elapsed
-    return walk.sum_by_scale(links, np.ones(len(delta)), n_parties), walk.sum_by_scale(
-        links, squares, n_parties
-    )
+    counts = walk.sum_by_scale(links, np.ones(len(delta)), n_parties)
+    return counts, walk.sum_by_scale(links, squares, n_parties)
 
 
 def log_sd_terms(log_sd: np.ndarray, count: np.ndarray, squares: np.ndarray) -> np.ndarray:

@@ -33,12 +33,12 @@ def learn_ideal_point_move(design: Design, states: list[State]) -> JointIdealPoi
         layout,
         layout.column_legislator,
         np.mean([state.x for state in states], axis=0),
-        _mean_term(CURVATURE, layout, slice(None), states, squared_betas),
+        mean_term(CURVATURE, layout, slice(None), states, squared_betas),
         None,
         np.mean(squared_betas, axis=0) / design.prior.rollcall_sd**2,
         sparse.eye_array(design.n_legislators, format="csr"),
         _budget(design),
-        _mean_term(SLOPE, layout, slice(None), states, [state.beta for state in states]),
+        mean_term(SLOPE, layout, slice(None), states, [state.beta for state in states]),
     )
     return JointIdealPoints(design, directions, states[-1]) if len(directions.member) else None
 
@@ -51,7 +51,7 @@ def learn_delta_move(design: Design, states: list[State]) -> JointDeltas | None:
         layout,
         layout.column_delta,
         np.mean([state.x for state in states], axis=0),
-        _mean_term(CURVATURE, layout, design.signalled, states, [ones] * len(states)),
+        mean_term(CURVATURE, layout, design.signalled, states, [ones] * len(states)),
         layout.signal[1:],
         ones / design.prior.rollcall_sd**2,
         _walk_precision(design, states[-1]),
@@ -73,9 +73,10 @@ def _budget(design: Design) -> int:
     return min(12 + 4 * design.data.sizes["congress"], MOST_DIRECTIONS)
 
 
-def _mean_term(
+def mean_term(
     term: int, layout: Layout, rows: np.ndarray | slice, states: list[State], weights: list[np.ndarray]
 ) -> np.ndarray:
+    """Each vote's curvature or slope, times its roll call's weight, averaged over ``states``."""
     total = np.zeros(layout.vote.shape, np.float32)
     for state, weight in zip(states, weights, strict=True):
         add_vote_terms(
