@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty.analysis.labels import label
-from party_loyalty.data_prep.output import atomic, write_csv
+from party_loyalty.data_prep.files.writing import atomic, write_csv
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

@@ -12,13 +12,13 @@ from pathlib import Path
 import arviz as az
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from party_loyalty import fit, load_voteview, open_run
-from party_loyalty.models.chain import Chain, rough_mode, spread_start
-from party_loyalty.models.convergence import diagnose
 from party_loyalty.models.design import make_design
-from party_loyalty.models.mode import settle_rollcalls
+from party_loyalty.models.posterior.convergence import diagnose
+from party_loyalty.models.sampler.chain import Chain, rough_mode, spread_start
+from party_loyalty.models.sampler.mode import settle_rollcalls
+from party_loyalty.models.threads import one_blas_thread
 
 
 def nuts(folder: str, congresses: str) -> None:
@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument("check", choices=checks)
     parser.add_argument("subject")
     args = parser.parse_args()
-    with threadpool_limits(1):
+    with one_blas_thread():
         checks[args.check](args.data, args.subject)
 
 

@@ -17,19 +17,19 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from scipy.stats import binom
-from threadpoolctl import threadpool_limits
 
 import party_loyalty
 from party_loyalty.data_prep import long_votes
-from party_loyalty.models.chain import Chain, rough_mode, spread_start
 from party_loyalty.models.design import Design, make_design
-from party_loyalty.models.kernel import VALUE
-from party_loyalty.models.moves import newton
-from party_loyalty.models.orientation import standardise
+from party_loyalty.models.kernel.votes import VALUE
+from party_loyalty.models.posterior.orientation import standardise
+from party_loyalty.models.posterior.trace import labelled, named
 from party_loyalty.models.priors import PRIOR_KINDS
+from party_loyalty.models.sampler.chain import Chain, rough_mode, spread_start
+from party_loyalty.models.sampler.moves import newton
 from party_loyalty.models.simulation import draw_from_prior, simulate, simulate_votes
 from party_loyalty.models.target import State, all_terms
-from party_loyalty.models.trace import labelled, named
+from party_loyalty.models.threads import one_blas_thread
 
 LEVEL = 0.05  # the chance that a right sampler fails, over all quantities and priors together
 
@@ -144,7 +144,7 @@ def main() -> int:
     if args.coverage:
         print(coverage(args.chambers).round(4))
         return 0
-    with threadpool_limits(1), wrong_ratio() if args.wrong_ratio else nullcontext():
+    with one_blas_thread(), wrong_ratio() if args.wrong_ratio else nullcontext():
         tables = {kind: ranks(kind, args.chambers, args.draws, args.thin) for kind in args.prior}
     found = pd.DataFrame({kind: p_values(table, args.draws) for kind, table in tables.items()})
     level = LEVEL / found.count().sum()

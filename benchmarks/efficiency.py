@@ -16,14 +16,14 @@ import nutpie
 import pandas as pd
 import xarray as xr
 from peers import R_PEERS, iteration_seconds, plain_pymc, run_r
-from threadpoolctl import threadpool_limits
 
 from party_loyalty import load_voteview, simulate
 from party_loyalty.models import build_model, sample_posterior
-from party_loyalty.models.builders import to_point, to_state
-from party_loyalty.models.chain import rough_mode
 from party_loyalty.models.design import make_design
-from party_loyalty.models.nuts import Nuts
+from party_loyalty.models.pymc.builder import to_point, to_state
+from party_loyalty.models.pymc.nuts import Nuts
+from party_loyalty.models.sampler.chain import rough_mode
+from party_loyalty.models.threads import one_blas_thread
 
 
 def efficiency(draws: np.ndarray, seconds: float) -> dict[str, float]:
@@ -98,7 +98,7 @@ def main() -> None:
     args = parser.parse_args()
     data = load_voteview(args.congress, chamber=args.chamber, data_dir=args.data)
     print(f"{args.chamber} {args.congress}: {np.count_nonzero(data['vote']):,} votes")
-    with threadpool_limits(1):
+    with one_blas_thread():
         table = against_pymc(data, args.draws) if args.loyalty else against_r(data, args.seconds)
     print(table.to_string(float_format="{:.5g}".format, na_rep=""))
     for column in ("5%", "median"):

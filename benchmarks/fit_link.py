@@ -1,4 +1,4 @@
-"""Fit the rational functions in models/link.py, and print their coefficients and errors.
+"""Fit the rational functions in models/kernel/link.py, and print their coefficients and errors.
 
 root(z) = (CEILING - z) * P(z) / Q(z)     approximates sqrt(-log Phi(z))
 root(z) * M(z) / Q(z)                     approximates phi(z) / Phi(z)

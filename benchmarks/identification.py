@@ -16,7 +16,7 @@ import xarray as xr
 from scipy.stats import zscore
 
 import party_loyalty
-from party_loyalty.analysis.identification import SPREAD, check_identification
+from party_loyalty.analysis.scores.identification import SPREAD, check_identification
 from party_loyalty.models import sample_posterior, simulate, simulate_votes
 from party_loyalty.models.design import make_design
 from party_loyalty.models.priors import Prior

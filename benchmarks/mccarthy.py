@@ -24,8 +24,8 @@ from scipy.stats import bootstrap, mannwhitneyu
 
 from party_loyalty import fit, load_group, load_voteview
 from party_loyalty.analysis import group_sample, party_unity
-from party_loyalty.analysis.logit import fit_logit
-from party_loyalty.analysis.scores import rankable, score_table
+from party_loyalty.analysis.scores.logit import fit_logit
+from party_loyalty.analysis.scores.table import rankable, score_table
 
 WINDOW = "115-117"
 EVENTS = ["2023-01 McCarthy", "2023-10 motion to vacate"]

@@ -16,7 +16,7 @@ import pytensor.tensor as pt
 import xarray as xr
 
 from party_loyalty.data_prep import long_votes
-from party_loyalty.models import builders
+from party_loyalty.models.pymc import builder as builders
 
 R_PEERS = ("pscl", "MCMCpack")
 

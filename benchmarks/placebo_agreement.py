@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty import open_run, read_placebos
-from party_loyalty.analysis.members import scored_seats
 from party_loyalty.analysis.placebo.statistics import measure, unit_rows
-from party_loyalty.placebo_folder import BatchFolder
+from party_loyalty.analysis.scores.members import scored_seats
+from party_loyalty.placebos.folder import BatchFolder
 
 
 def main() -> None:

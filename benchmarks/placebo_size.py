@@ -12,11 +12,11 @@ import xarray as xr
 from tqdm import tqdm
 
 import party_loyalty
-from party_loyalty.analysis.members import scored_seats
 from party_loyalty.analysis.placebo.designs import DESIGNS, make_lottery
 from party_loyalty.analysis.placebo.experiment import Experiment, fit_standard
 from party_loyalty.analysis.placebo.results import LEVEL, Placebo, tabulate
 from party_loyalty.analysis.placebo.statistics import measure
+from party_loyalty.analysis.scores.members import scored_seats
 from party_loyalty.models import Prior
 
 REPLICATES = 19  # the fewest that can reject at 5%

@@ -13,9 +13,9 @@ from unittest.mock import patch
 import numpy as np
 
 import party_loyalty
-from party_loyalty import placebo_batch
 from party_loyalty.analysis.placebo.experiment import Replicate
-from party_loyalty.placebo_folder import BatchFolder
+from party_loyalty.placebos import batch as placebo_batch
+from party_loyalty.placebos.folder import BatchFolder
 
 EMPTY_REPLICATES = 200
 MANY_WORKERS = 100

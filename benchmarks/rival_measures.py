@@ -19,8 +19,8 @@ from party_loyalty.analysis.rivals.party_effects import party_regression
 from party_loyalty.analysis.rivals.tallies import party_support, seat_keys
 from party_loyalty.data_prep import Filters, load_voteview, select_congresses
 from party_loyalty.models.design import make_design
-from party_loyalty.models.mode import find_mode, settle_rollcalls
-from party_loyalty.models.starts import rough_state
+from party_loyalty.models.sampler.mode import find_mode, settle_rollcalls
+from party_loyalty.models.sampler.starts import rough_state
 from party_loyalty.models.target import log_density
 
 KEYS = ["congress", "legislator"]

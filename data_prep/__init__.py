@@ -3,15 +3,15 @@
 from party_loyalty.data_prep.congresses import parse_congresses
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.files.tables import read_table
 from party_loyalty.data_prep.filters import Filters
-from party_loyalty.data_prep.groups import load_group
-from party_loyalty.data_prep.leaders import read_leaders
-from party_loyalty.data_prep.own_votes import load_votes
 from party_loyalty.data_prep.positions import read_positions
 from party_loyalty.data_prep.signals import with_positions
-from party_loyalty.data_prep.table import read_table
+from party_loyalty.data_prep.sources.groups import load_group
+from party_loyalty.data_prep.sources.leaders import read_leaders
+from party_loyalty.data_prep.sources.tables import load_votes
+from party_loyalty.data_prep.sources.voteview import load_voteview
 from party_loyalty.data_prep.views import long_votes, select_congresses
-from party_loyalty.data_prep.voteview import load_voteview
 
 __all__ = [
     "DataError",

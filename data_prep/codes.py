@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.table import is_missing, match_key
+from party_loyalty.data_prep.files.tables import is_missing, match_key
 
 type Codes = Mapping[Any, int | str | None]
 

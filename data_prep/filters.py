@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from party_loyalty.data_prep.assembly import SourceTerm
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.term import Term
 
 _TERRITORIES = ["AS", "DC", "GU", "MP", "PR", "VI"]
 
@@ -35,7 +35,7 @@ def is_delegate(members: pd.DataFrame) -> pd.Series:
     return members["state"].isin(_TERRITORIES)
 
 
-def drop_uninformative(term: Term, filters: Filters) -> None:
+def drop_uninformative(term: SourceTerm, filters: Filters) -> None:
     """Drop unanimous roll calls and members with few votes, repeatedly, since each can cause the other."""
     member = pd.factorize(term.seats["legislator"])[0]
     while True:

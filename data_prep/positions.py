@@ -3,7 +3,7 @@
 import pandas as pd
 
 from party_loyalty.data_prep.codes import UNKNOWN, Codes, advice, decode
-from party_loyalty.data_prep.table import (
+from party_loyalty.data_prep.files.tables import (
     ALIASES,
     SHIPPED,
     Source,

@@ -10,9 +10,9 @@ import xarray as xr
 from party_loyalty.data_prep.codes import Codes
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.files.tables import Source, is_missing, literal, match_key, refuse_rows
 from party_loyalty.data_prep.ledger import IDENTIFIERS, Ledger, read_ledger, with_ledger
 from party_loyalty.data_prep.positions import BUILTIN, read_positions
-from party_loyalty.data_prep.table import Source, is_missing, literal, match_key, refuse_rows
 
 type Positions = Source | Sequence[Source]
 

@@ -1,10 +1,10 @@
-from .builders import build_model as build_model
-from .builders import model_coords as model_coords
-from .builders import observe_votes as observe_votes
-from .predictor import predictor_blocks as predictor_blocks
+from .posterior.predictor import predictor_blocks as predictor_blocks
 from .priors import Prior as Prior
+from .pymc.builder import build_model as build_model
+from .pymc.builder import model_coords as model_coords
+from .pymc.builder import observe_votes as observe_votes
+from .pymc.step import LoyaltyStep as LoyaltyStep
 from .sampling import sample_posterior as sample_posterior
 from .simulation import Chamber as Chamber
 from .simulation import simulate as simulate
 from .simulation import simulate_votes as simulate_votes
-from .step import LoyaltyStep as LoyaltyStep

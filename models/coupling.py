@@ -12,9 +12,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from party_loyalty.models import walk
 from party_loyalty.models.design import Design, congress_rows
-from party_loyalty.models.kernel import ALPHA_SLOPE, BETA_SLOPE, CURVATURE, SLOPE
-from party_loyalty.models.moves.slow_directions import Directions
-from party_loyalty.models.moves.tuning import mean_term
+from party_loyalty.models.kernel.votes import ALPHA_SLOPE, BETA_SLOPE, CURVATURE, SLOPE
+from party_loyalty.models.sampler.moves.slow_directions import Directions
+from party_loyalty.models.sampler.moves.tuning import mean_term
 from party_loyalty.models.target import State, all_terms, step_precision
 
 _STEP = 0.03  # about a party mean's posterior sd; the joint move measures the real ones from here

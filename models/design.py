@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.models.kernel import BLOCK_ROWS, LANES, Layout
+from party_loyalty.models.kernel.votes import BLOCK_ROWS, LANES, Layout
 from party_loyalty.models.priors import Prior, as_prior
 
 

@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from party_loyalty.data_prep.dataset import validate
-from party_loyalty.models import convergence, trace
-from party_loyalty.models.chain import WARM_UP, Chain, rough_mode, spread_start
-from party_loyalty.models.convergence import CHAINS
 from party_loyalty.models.design import Design, make_design
-from party_loyalty.models.mode import find_mode
-from party_loyalty.models.orientation import oriented, positive_side, standardise
+from party_loyalty.models.posterior import convergence, trace
+from party_loyalty.models.posterior.convergence import CHAINS
+from party_loyalty.models.posterior.orientation import oriented, positive_side, standardise
+from party_loyalty.models.posterior.trace import Trace
 from party_loyalty.models.priors import Prior
+from party_loyalty.models.sampler.chain import WARM_UP, Chain, rough_mode, spread_start
+from party_loyalty.models.sampler.mode import find_mode
 from party_loyalty.models.target import State
-from party_loyalty.models.trace import Trace
+from party_loyalty.models.threads import one_blas_thread
 
 METHODS = ("mcmc", "nuts", "mode")
 FIRST_DRAWS = 400
@@ -57,7 +57,7 @@ def sample_posterior(
     cores = min(cores or os.cpu_count() or 1, CHAINS)
 
     # With one BLAS thread, sums keep their order, so the result does not depend on the number of cores.
-    with threadpool_limits(1):
+    with one_blas_thread():
         if method == "mode":
             groups, diagnostics = _mode(design, side)
         else:
@@ -154,7 +154,7 @@ def _sample_nuts(
     progress: bool,
 ) -> tuple[list[Trace], dict[str, Any]]:
     # PyMC takes seconds to import, which the other methods need not wait for.
-    from party_loyalty.models import nuts
+    from party_loyalty.models.pymc import nuts
 
     sampler = nuts.Nuts(design, centre, reference, seed, cores, progress)
     traces, verdict = _until_converged(design, sampler.draw, max_draws, 2)

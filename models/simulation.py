@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.data_prep.assembly import SourceTerm, assemble
 from party_loyalty.data_prep.signals import with_positions
-from party_loyalty.data_prep.term import Term, assemble
 from party_loyalty.models import walk
 from party_loyalty.models.design import Design, make_design
-from party_loyalty.models.orientation import standardise
-from party_loyalty.models.predictor import predictor_blocks
+from party_loyalty.models.posterior.orientation import standardise
+from party_loyalty.models.posterior.predictor import predictor_blocks
+from party_loyalty.models.posterior.trace import labelled, named
 from party_loyalty.models.priors import Prior
 from party_loyalty.models.target import State, log_scale_prior_mean, step_precision
-from party_loyalty.models.trace import labelled, named
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ def simulate(
 def simulate_votes(data: xr.Dataset, parameters: xr.Dataset, rng: np.random.Generator) -> xr.Dataset:
     """A copy of ``data`` in which every vote that was cast is drawn anew from the model."""
     vote = np.zeros_like(data["vote"].values)
-    for rows, _, cast, predictor in predictor_blocks(data, parameters):
+    for block, predictor in predictor_blocks(data, parameters):
+        rows, cast = block.rows, block.vote
         yea = predictor > rng.standard_normal(predictor.shape)
         vote[rows, : cast.shape[1]] = np.abs(cast) * np.where(yea, np.int8(1), np.int8(-1))
     return data.assign(vote=data["vote"].copy(data=vote))
@@ -100,7 +101,9 @@ def _empty_chamber(
         seats = pd.DataFrame({"legislator": ids, "party": party, "is_leader": False})
         seats = seats.assign(name=[f"Member {number}" for number in ids]).sort_values("legislator")
         cast = (rng.random((rollcalls, legislators)) >= absence).astype(np.int8)
-        terms.append(Term(congress, cast, pd.DataFrame({"rollnumber": np.arange(1, rollcalls + 1)}), seats))
+        terms.append(
+            SourceTerm(congress, cast, pd.DataFrame({"rollnumber": np.arange(1, rollcalls + 1)}), seats)
+        )
         leaving = rng.permutation(legislators)[: round(turnover * legislators)]
         ids = ids.copy()
         ids[leaving] = ids.max() + 1 + np.arange(len(leaving))

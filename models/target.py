@@ -6,7 +6,7 @@ import numpy as np
 
 from party_loyalty.models import walk
 from party_loyalty.models.design import Design
-from party_loyalty.models.kernel import VALUE, Terms, evaluate
+from party_loyalty.models.kernel.votes import VALUE, Terms, evaluate
 
 TAU, OMEGA = range(2)
 

@@ -6,7 +6,7 @@ A Gaussian likelihood for one delta is written ``exp(pull * delta - weight * del
 import numpy as np
 
 from party_loyalty.models.design import Walk
-from party_loyalty.models.jit import compiled
+from party_loyalty.models.kernel.jit import compiled
 
 type Factor = tuple[np.ndarray, np.ndarray, np.ndarray]
 

@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 import xarray as xr
 
-from party_loyalty.analysis.identification import check_identification
-from party_loyalty.analysis.terms import Terms
+from party_loyalty.analysis.naming import ChamberWords
+from party_loyalty.analysis.scores.identification import check_identification
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.models.priors import Prior, as_prior
 from party_loyalty.models.sampling import MAX_DRAWS, sample_posterior
@@ -53,7 +53,7 @@ def fit(
     validate(data)
     identification = None if as_prior(prior).kind == "none" else check_identification(data, prior)
     if progress and identification is not None:
-        for line in unsupported_lines(identification, Terms.of(data)):
+        for line in unsupported_lines(identification, ChamberWords.of(data)):
             print(line, file=sys.stderr)
     posterior = sample_posterior(
         data,

@@ -10,8 +10,8 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty import analysis
-from party_loyalty.analysis.claims import GROUPS, UNTESTABLE, Evidence, judge_claims
-from party_loyalty.analysis.paper import (
+from party_loyalty.analysis.replication.claims import GROUPS, UNTESTABLE, Evidence, judge_claims
+from party_loyalty.analysis.replication.exhibits import (
     FIRST_CONGRESS,
     LAST_CONGRESS,
     gather_evidence,
@@ -19,11 +19,11 @@ from party_loyalty.analysis.paper import (
 )
 from party_loyalty.data_prep import Filters, load_voteview, parse_congresses, read_positions
 from party_loyalty.data_prep.congresses import Congresses
-from party_loyalty.data_prep.output import write_csv
-from party_loyalty.data_prep.table import Source
+from party_loyalty.data_prep.files.tables import Source
+from party_loyalty.data_prep.files.writing import write_csv
 from party_loyalty.fitting import fit
 from party_loyalty.models import Prior
-from party_loyalty.placebo_batch import REPLICATES, placebo
+from party_loyalty.placebos.batch import REPLICATES, placebo
 from party_loyalty.run import Run, check_destination, open_run
 
 _LOYALTY_PRIORS = ("random-walk", "independent")

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from party_loyalty.analysis.report import is_report, render_report
-from party_loyalty.data_prep.output import atomic
+from party_loyalty.data_prep.files.writing import atomic
 from party_loyalty.run import Run, open_run
 
 
@@ -25,7 +25,7 @@ def write_report(run: Run | str | os.PathLike[str], path: str | os.PathLike[str]
         raise FileExistsError(f"{path} exists and is not a report; move it, or name another file")
     placebos = []
     if run.folder and (run.folder / "placebo").is_dir():
-        from party_loyalty.placebo_folder import read_placebos  # slow to import
+        from party_loyalty.placebos.folder import read_placebos  # slow to import
 
         placebos = list(read_placebos(run).values())
     with atomic(path) as scratch:

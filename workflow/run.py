@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import xarray as xr
 
-from party_loyalty.analysis.fit import Fit
-from party_loyalty.data_prep.output import atomic, write_csv
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.data_prep.files.writing import atomic, write_csv
 from party_loyalty.summary import summarise
 
 FORMAT_VERSION = 1

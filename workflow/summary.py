@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.scores import ends, one_sided, rankable
-from party_loyalty.analysis.terms import Terms
-from party_loyalty.models.convergence import USUAL_RHAT
+from party_loyalty.analysis.naming import ChamberWords
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.table import ends, one_sided, rankable
+from party_loyalty.models.posterior.convergence import USUAL_RHAT
 
 _SHOWN = 5
 _SOURCES = {
@@ -18,7 +18,7 @@ _SOURCES = {
 
 
 def summarise(run: Fit) -> str:
-    data, positive, terms = run.data, run.posterior.attrs["positive_side"], Terms.of(run.data)
+    data, positive, terms = run.data, run.posterior.attrs["positive_side"], ChamberWords.of(run.data)
     lines = [
         f"{np.count_nonzero(data['vote'].values):,} votes by {data.sizes['legislator']:,} legislators on "
         f"{data.sizes['rollcall']:,} roll calls in {terms.name(data['congress'].values)}.",
@@ -32,7 +32,7 @@ def summarise(run: Fit) -> str:
     return "\n".join(lines)
 
 
-def unsupported_lines(identification: pd.DataFrame, terms: Terms) -> list[str]:
+def unsupported_lines(identification: pd.DataFrame, terms: ChamberWords) -> list[str]:
     """A line for each party whose loyalty cannot be told from its ideology, with the first reason."""
     refused = identification[~identification["supported"].astype(bool)]
     return [
@@ -42,7 +42,7 @@ def unsupported_lines(identification: pd.DataFrame, terms: Terms) -> list[str]:
     ]
 
 
-def _ranking(run: Fit, terms: Terms) -> list[str]:
+def _ranking(run: Fit, terms: ChamberWords) -> list[str]:
     scores, ranked = run.scores, rankable(run.scores).sort_values("loyalty")
     if ranked.empty:
         return []
@@ -63,7 +63,7 @@ def _ranking(run: Fit, terms: Terms) -> list[str]:
     ]
 
 
-def _members(seats: pd.DataFrame, terms: Terms) -> list[str]:
+def _members(seats: pd.DataFrame, terms: ChamberWords) -> list[str]:
     return [
         f"  {seat.loyalty:5.1f}"
         + (f" [{seat.loyalty_low:5.1f}, {seat.loyalty_high:5.1f}]" if pd.notna(seat.loyalty_low) else "")
@@ -93,7 +93,7 @@ def _diagnostics(run: Fit) -> list[str]:
     return lines
 
 
-def _positions(data: xr.Dataset, terms: Terms) -> list[str]:
+def _positions(data: xr.Dataset, terms: ChamberWords) -> list[str]:
     rows, parties = np.nonzero(data["signal"].values)
     congress, evidence = data["rollcall_congress"].values[rows], data["evidence"].values[rows, parties]
     lines = []

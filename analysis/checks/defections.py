@@ -7,8 +7,8 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty.analysis.checks.signalled import joint_draws, signalled_rollcalls
-from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.rivals.tallies import congress_votes
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.models import simulate_votes
 
 

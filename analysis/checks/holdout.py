@@ -8,7 +8,7 @@ import xarray as xr
 from scipy.special import log_ndtr
 
 from party_loyalty.analysis.checks.signalled import joint_draws, signalled_rollcalls
-from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep import long_votes
 from party_loyalty.models import Prior, predictor_blocks, sample_posterior
 
@@ -64,7 +64,7 @@ def _log_scores(run: Fit, test: xr.Dataset, rows: np.ndarray) -> np.ndarray:
     """The log predictive probability of each vote in ``test``, in the order of ``long_votes``."""
     total, count = np.array(-np.inf), 0
     for parameters in joint_draws(run, rows):
-        signed = [(vote * z)[vote != 0] for _, _, vote, z in predictor_blocks(test, parameters)]
+        signed = [(block.vote * z)[block.vote != 0] for block, z in predictor_blocks(test, parameters)]
         total, count = np.logaddexp(total, log_ndtr(np.concatenate(signed))), count + 1
     return total - np.log(count)
 

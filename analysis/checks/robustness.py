@@ -6,9 +6,9 @@ from dataclasses import replace
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.members import scored_seats
-from party_loyalty.analysis.scores import rankable
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.members import scored_seats
+from party_loyalty.analysis.scores.table import rankable
 from party_loyalty.models import Prior, sample_posterior
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
-from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.scores.fit import Fit
 
 
 def signalled_rollcalls(data: xr.Dataset) -> np.ndarray:

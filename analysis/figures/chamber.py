@@ -4,10 +4,10 @@ from matplotlib.figure import Figure
 
 from party_loyalty.analysis.figures.marks import reference_line
 from party_loyalty.analysis.figures.style import INK, TEXT_WIDTH, journal_style, party_name, party_styles
-from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.labels import label
-from party_loyalty.analysis.logit import Group, group_sample
-from party_loyalty.analysis.members import scored_seats
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.logit import Group, group_sample
+from party_loyalty.analysis.scores.members import scored_seats
 
 
 @journal_style()

@@ -10,12 +10,12 @@ from scipy.stats import gaussian_kde
 
 from party_loyalty.analysis.figures.marks import FIGURE_DRAWS
 from party_loyalty.analysis.figures.style import GREY, INK, ORANGE, TEXT_WIDTH, journal_style
-from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.labels import label
-from party_loyalty.analysis.logit import Group, group_sample
-from party_loyalty.analysis.members import ideal_point_draws, interval, scored_seats
-from party_loyalty.analysis.patterns import seats_with_rivals
+from party_loyalty.analysis.rivals.rank_gaps import seats_with_rivals
 from party_loyalty.analysis.rivals.unity import party_unity
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.logit import Group, group_sample
+from party_loyalty.analysis.scores.members import ideal_point_draws, interval, scored_seats
 
 _REST = "Rest of the party"
 

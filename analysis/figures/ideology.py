@@ -7,10 +7,10 @@ from matplotlib.ticker import MaxNLocator
 
 from party_loyalty.analysis.figures.marks import FIGURE_DRAWS, cloud, party_key, reference_line, trend
 from party_loyalty.analysis.figures.style import GREY, TEXT_WIDTH, journal_style, party_name, party_styles
-from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.labels import label
-from party_loyalty.analysis.members import ideal_point_draws, interval, loyalty_draws, scored_seats
-from party_loyalty.analysis.patterns import rank_gaps, seats_with_rivals
+from party_loyalty.analysis.rivals.rank_gaps import rank_gaps, seats_with_rivals
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.members import ideal_point_draws, interval, loyalty_draws, scored_seats
 
 
 @journal_style()

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from party_loyalty.analysis.figures.style import GREY, party_name
-from party_loyalty.analysis.members import interval
+from party_loyalty.analysis.scores.members import interval
 
 FIGURE_DRAWS = 400
 _BANDWIDTH = 0.5  # of the sd of the points

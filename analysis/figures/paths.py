@@ -11,7 +11,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from party_loyalty.analysis.comparisons import member_seats
 from party_loyalty.analysis.figures.marks import reference_line
 from party_loyalty.analysis.figures.style import (
     GREY,
@@ -21,10 +20,11 @@ from party_loyalty.analysis.figures.style import (
     party_name,
     party_styles,
 )
-from party_loyalty.analysis.fit import Fit
 from party_loyalty.analysis.labels import label
-from party_loyalty.analysis.members import Member
-from party_loyalty.analysis.patterns import party_averages
+from party_loyalty.analysis.rivals.rank_gaps import party_averages
+from party_loyalty.analysis.scores.comparisons import member_seats
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.members import Member
 
 _BAND: dict[str, Any] = {"color": GREY, "alpha": 0.35, "linewidth": 0}
 

@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from party_loyalty.data_prep.output import atomic
+from party_loyalty.data_prep.files.writing import atomic
 
 TEXT_WIDTH = 6.5  # inches
 # From the palette of Okabe and Ito, with a darker blue so that it parts from the orange in grey.

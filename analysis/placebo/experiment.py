@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import xarray as xr
 from scipy.special import ndtr
-from threadpoolctl import threadpool_limits
 
-from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.goodness import rollcall_fit
+from party_loyalty.analysis.checks.accuracy import rollcall_fit
+from party_loyalty.analysis.placebo import shortcut
 from party_loyalty.analysis.placebo.designs import Lottery
-from party_loyalty.models import shortcut
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.models.priors import Prior
 from party_loyalty.models.sampling import sample_posterior
+from party_loyalty.models.threads import one_blas_thread
 
 REAL = 0  # the replicate that has the real speeches; the placebos are 1, 2, ...
 _STANDARD, _SPEECHES, _SAMPLER = range(3)  # separate random streams
@@ -49,7 +49,7 @@ class Experiment:
             signal = self.lottery.draw(_stream(self.seed, _SPEECHES, number))
             data = data.assign(signal=data["signal"].copy(data=signal))
         rng = _stream(self.seed, _SAMPLER, number)
-        with threadpool_limits(1):
+        with one_blas_thread():
             if self.full:
                 tree = self._refit_fully(data, rng)
             else:
@@ -91,7 +91,7 @@ class Experiment:
 
 def fit_standard(data: xr.Dataset, prior: Prior, seed: int) -> xr.Dataset:
     """The fit without delta from which every replicate starts, and against which its gain is measured."""
-    with threadpool_limits(1):
+    with one_blas_thread():
         return shortcut.fit_standard(data, prior, _stream(seed, _STANDARD))
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from party_loyalty.analysis.members import interval
 from party_loyalty.analysis.placebo.experiment import REAL
 from party_loyalty.analysis.placebo.statistics import CAUCUS, TAILS, Measured, mean_correlations, p_value
+from party_loyalty.analysis.scores.members import interval
 
 LEVEL = 0.05
 _JOINT = ("mean_correlation", "spread", "gain")  # not the AIC, so that the verdict needs no group

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from party_loyalty.analysis.logit import group_logit
 from party_loyalty.analysis.placebo.experiment import Replicate
+from party_loyalty.analysis.scores.logit import group_logit
 
 CAUCUS = ["congress", "party"]
 # The tail in which each statistic lies if the real speeches are special.

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from party_loyalty.analysis.fit import Fit
-from party_loyalty.models.predictor import predictor_blocks
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.models.posterior.predictor import predictor_blocks
 
 
 def defiant_votes(run: Fit) -> pd.DataFrame:
@@ -17,11 +17,9 @@ def defiant_votes(run: Fit) -> pd.DataFrame:
     signalled = np.flatnonzero(run.data["signal"].values.any(axis=1))
     data = run.data.isel(rollcall=signalled)
     ideology = run.estimates[["ideal_point", "alpha", "beta"]].isel(rollcall=signalled)
-    party = data.indexes["party"].get_indexer(pd.Index(data["seat_party"].values))
     parts = []
-    for rows, seats, vote, predictor in predictor_blocks(data, ideology):
-        own = party[seats]
-        signal = data["signal"].values[rows][:, own]
+    for block, predictor in predictor_blocks(data, ideology):
+        rows, seats, vote, own, signal = block.rows, block.seats, block.vote, block.party, block.signal
         defied = vote * signal < 0
         membership = np.eye(data.sizes["party"], dtype=np.float32)[own]
         column, row = np.nonzero(defied.T)

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.terms import Terms
+from party_loyalty.analysis.naming import ChamberWords
+from party_loyalty.analysis.scores.fit import Fit
 
 _DECIMALS = {"ideal_point": 2, "ideal_point_sd": 2, "loyalty": 1, "loyalty_low": 1, "loyalty_high": 1}
 _DESCRIBED = ["congress", "rollnumber", "date", "bill", "question", "description"]
 _LONGEST_DESCRIPTION = 300
 
 
-def explorer_data(run: Fit, defiance: pd.DataFrame, terms: Terms) -> dict[str, Any]:
+def explorer_data(run: Fit, defiance: pd.DataFrame, terms: ChamberWords) -> dict[str, Any]:
     """``seats.member`` is a row of ``members``, and ``defiance.rollcall`` is a row of ``rollcalls``."""
     data, scores = run.data, run.scores
     members = pd.DataFrame(

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from party_loyalty.analysis.fit import Fit
-from party_loyalty.analysis.scores import ends, one_sided, rankable
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.table import ends, one_sided, rankable
 
 _SHOWN = 8
 

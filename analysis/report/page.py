@@ -10,15 +10,15 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from party_loyalty.analysis import identification
-from party_loyalty.analysis.fit import Fit
+from party_loyalty.analysis.naming import ChamberWords
 from party_loyalty.analysis.report.defiance import defiant_votes
 from party_loyalty.analysis.report.explorer import explorer_data
 from party_loyalty.analysis.report.findings import findings
 from party_loyalty.analysis.report.sources import evidence_table
-from party_loyalty.analysis.terms import Terms
+from party_loyalty.analysis.scores import identification
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep.dataset import provenance
-from party_loyalty.models import convergence
+from party_loyalty.models.posterior import convergence
 
 if TYPE_CHECKING:
     from party_loyalty.analysis.placebo.results import Placebo
@@ -28,7 +28,7 @@ _MARK = '<meta name="generator" content="party-loyalty">'
 
 def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] = ()) -> str:
     """The whole page, with its styles, scripts and data. ``info`` is the content of ``run.json``."""
-    terms, defiance = Terms.of(run.data), defiant_votes(run)
+    terms, defiance = ChamberWords.of(run.data), defiant_votes(run)
     has_loyalty = run.prior.kind != "none"
     return _template().render(
         mark=_MARK,

@@ -11,9 +11,9 @@ from party_loyalty.analysis.rivals.tallies import (
     Parties,
     close_votes,
     divided_votes,
+    each_congress,
     party_support,
     seat_keys,
-    terms,
     two_parties,
 )
 
@@ -48,7 +48,7 @@ def minozzi_volden(data: xr.Dataset, *, parties: Parties = None) -> PartyCalls:
     are party-free to scale members on.
     """
     parties = two_parties(data, parties)
-    found = np.concatenate([_status(term, parties) for term in terms(data)])
+    found = np.concatenate([_status(term, parties) for term in each_congress(data)])
     status = pd.Series(pd.Categorical(found, ["call", "free", "gray"]), name="status")
     support = party_support(data, found == "call", parties)
     members = seat_keys(data).assign(mv_loyalty=support["score"], party_calls=support["votes"])

@@ -11,12 +11,12 @@ from party_loyalty.analysis.rivals.tallies import (
     Parties,
     close_votes,
     divided_votes,
+    each_congress,
     rollcall_keys,
-    terms,
     two_parties,
 )
 from party_loyalty.models.design import make_design
-from party_loyalty.models.mode import find_mode
+from party_loyalty.models.sampler.mode import find_mode
 
 MIN_FREE_VOTES = 10
 _TOLERANCE = 0.01  # of an ideal point's own posterior sd
@@ -71,6 +71,6 @@ def snyder_groseclose(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFr
     their error. Without instruments, error in the ideal points inflates the effect.
     """
     parties = two_parties(data, parties)
-    effects = [party_free_effects(term, ~close_votes(term), parties) for term in terms(data)]
+    effects = [party_free_effects(term, ~close_votes(term), parties) for term in each_congress(data)]
     table = rollcall_keys(data).join(pd.concat(effects, ignore_index=True))
     return table[close_votes(data)].rename_axis("rollcall")

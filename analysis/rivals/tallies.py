@@ -21,7 +21,7 @@ def congress_votes(data: xr.Dataset) -> Iterator[tuple[slice, slice, np.ndarray]
         yield rows, seats, data["vote"].values[rows, : seats.stop - seats.start]
 
 
-def terms(data: xr.Dataset) -> Iterator[xr.Dataset]:
+def each_congress(data: xr.Dataset) -> Iterator[xr.Dataset]:
     """A Dataset for each Congress."""
     return (select_congresses(data, congress) for congress in data["congress"].values.tolist())
 

@@ -4,8 +4,8 @@ import json
 
 from scipy.special import expit
 
+from party_loyalty.data_prep.files.tables import SHIPPED
 from party_loyalty.data_prep.record.links import Link
-from party_loyalty.data_prep.table import SHIPPED
 
 type Weights = dict[str, float]
 

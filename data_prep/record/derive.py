@@ -10,6 +10,7 @@ import pandas as pd
 
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.files.tables import Source
 from party_loyalty.data_prep.filters import Filters
 from party_loyalty.data_prep.record.confidence import Weights, confidence, shipped_weights
 from party_loyalty.data_prep.record.direction import Ballots
@@ -18,8 +19,7 @@ from party_loyalty.data_prep.record.granules import read_granules
 from party_loyalty.data_prep.record.links import Link, links
 from party_loyalty.data_prep.record.officers import officers
 from party_loyalty.data_prep.record.speeches import collect
-from party_loyalty.data_prep.table import Source
-from party_loyalty.data_prep.voteview import load_voteview
+from party_loyalty.data_prep.sources.voteview import load_voteview
 
 type Folder = str | os.PathLike[str]
 

@@ -10,9 +10,9 @@ import xarray as xr
 
 from party_loyalty.data_prep.congresses import opening_day
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.leaders import ROLES, WHIPS, read_leaders
+from party_loyalty.data_prep.files.tables import Source
 from party_loyalty.data_prep.record.turns import Turn
-from party_loyalty.data_prep.table import Source
+from party_loyalty.data_prep.sources.leaders import ROLES, WHIPS, read_leaders
 
 _STATE_NAMES = """
     AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut,

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from party_loyalty import analysis
-from party_loyalty.analysis.claims import Evidence, judge_claims
 from party_loyalty.analysis.placebo.results import Placebo
+from party_loyalty.analysis.replication.claims import Evidence, judge_claims
 from party_loyalty.replication import _judged
 
 

@@ -5,7 +5,7 @@ import xarray as xr
 from scipy.stats import norm
 
 from party_loyalty import analysis
-from party_loyalty.analysis.patterns import rank_gaps
+from party_loyalty.analysis.rivals.rank_gaps import rank_gaps
 
 PEOPLE = {
     1: ("PAUL, Ronald Ernest", "P1"),

@@ -10,6 +10,7 @@ from scipy.stats import norm
 import party_loyalty
 from party_loyalty import analysis
 from party_loyalty.data_prep import long_votes
+from party_loyalty.models.posterior.levels import pull
 
 
 @pytest.fixture(scope="module")
@@ -64,10 +65,10 @@ def test_group_logit_names_what_is_wrong(scores, group, options, message):
 
 def test_fit_statistics_equal_a_count_over_every_vote(small_run):
     votes = long_votes(small_run.data).merge(
-        small_run.scores[["congress", "legislator", "ideal_point", "delta"]]
+        small_run.scores[["congress", "legislator", "ideal_point"]].assign(pull=pull(small_run.estimates))
     )
     votes = votes.merge(small_run.rollcalls.rename(columns={"rollnumber": "rollcall"}))
-    z = votes.eval("vote * (beta * ideal_point - alpha + delta * signal)")
+    z = votes.eval("vote * (beta * ideal_point - alpha + pull * signal)")
     minority = pd.crosstab([votes["congress"], votes["rollcall"]], votes["vote"]).min(axis=1).sum()
     sizes = small_run.data.sizes
     parameters = sizes["legislator"] + sizes["seat"] + 2 * sizes["rollcall"] - 2

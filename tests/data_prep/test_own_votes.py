@@ -7,11 +7,11 @@ import xarray as xr
 from party_loyalty.data_prep import (
     DataError,
     Filters,
+    assembly,
     load_votes,
     long_votes,
     provenance,
     select_congresses,
-    term,
 )
 
 
@@ -166,6 +166,6 @@ def test_text_identifiers_survive_netcdf(chamber, tmp_path):
 
 
 def test_matrix_limit(chamber, monkeypatch):
-    monkeypatch.setattr(term, "MAX_MATRIX_CELLS", 479)
+    monkeypatch.setattr(assembly, "MAX_MATRIX_CELLS", 479)
     with pytest.raises(DataError, match="60 roll calls by 8 seats"):
         load_votes(chamber, [])

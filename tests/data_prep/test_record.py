@@ -14,7 +14,7 @@ import pytest
 
 from party_loyalty.commands import positions as command
 from party_loyalty.data_prep import DataError, Filters, load_voteview, read_positions
-from party_loyalty.data_prep.output import write_csv
+from party_loyalty.data_prep.files.writing import write_csv
 from party_loyalty.data_prep.record import derive_positions, govinfo
 from party_loyalty.data_prep.record.granules import read_granules
 

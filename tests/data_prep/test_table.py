@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from party_loyalty.data_prep import DataError, load_group, read_leaders, read_table, table_files
+from party_loyalty.data_prep import DataError, load_group, read_leaders, read_table
+from party_loyalty.data_prep.files import cells as table_files
 
 CLEAN = 'rollcall,name\n1,"Muñoz, Ana"\n2,NA\n'
 

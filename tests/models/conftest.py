@@ -3,9 +3,9 @@ import pytest
 
 from party_loyalty import simulate
 from party_loyalty.models import build_model
-from party_loyalty.models.chain import Chain, rough_mode, spread_start
 from party_loyalty.models.design import make_design
 from party_loyalty.models.priors import PRIOR_KINDS
+from party_loyalty.models.sampler.chain import Chain, rough_mode, spread_start
 
 
 @pytest.fixture(scope="session")

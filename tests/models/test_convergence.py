@@ -4,9 +4,9 @@ import pytest
 from arviz_stats.base import array_stats
 from scipy.signal import lfilter
 
-from party_loyalty.models.convergence import judge
-from party_loyalty.models.mixing import mixing
-from party_loyalty.models.trace import Thinned
+from party_loyalty.models.posterior.chain_statistics import mixing
+from party_loyalty.models.posterior.convergence import judge
+from party_loyalty.models.posterior.trace import Thinned
 
 
 @pytest.mark.parametrize("memory", [-0.6, 0.0, 0.5, 0.99])

@@ -10,7 +10,7 @@ from scipy.stats import norm
 
 from party_loyalty.data_prep import long_votes
 from party_loyalty.models.design import make_design
-from party_loyalty.models.likelihood import log_likelihood
+from party_loyalty.models.pymc.likelihood import log_likelihood
 
 
 @pytest.fixture(scope="module", params=["NUMBA", "FAST_COMPILE"])

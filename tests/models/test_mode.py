@@ -1,8 +1,8 @@
 import numpy as np
 
-from party_loyalty.models.builders import to_point
 from party_loyalty.models.design import make_design
-from party_loyalty.models.mode import find_mode
+from party_loyalty.models.pymc.builder import to_point
+from party_loyalty.models.sampler.mode import find_mode
 
 
 def test_the_pymc_models_gradient_vanishes_at_the_mode(tiny, kind, model):

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from party_loyalty.models.builders import to_point
-from party_loyalty.models.kernel import VALUE
-from party_loyalty.models.moves import gauge, newton, scales, stragglers
-from party_loyalty.models.moves.members import delta_prior
-from party_loyalty.models.moves.rollcalls import local_gaussian
+from party_loyalty.models.kernel.votes import VALUE
+from party_loyalty.models.pymc.builder import to_point
+from party_loyalty.models.sampler.moves import gauge, newton, scales, stragglers
+from party_loyalty.models.sampler.moves.members import delta_prior
+from party_loyalty.models.sampler.moves.rollcalls import local_gaussian
 from party_loyalty.models.target import all_terms, log_density, signalled_terms, step_precision
 
 

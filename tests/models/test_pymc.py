@@ -10,8 +10,8 @@ import pytest
 
 from party_loyalty import Prior, simulate
 from party_loyalty.models import LoyaltyStep, build_model, model_coords, observe_votes, sample_posterior
-from party_loyalty.models.builders import to_point, to_state
 from party_loyalty.models.design import make_design
+from party_loyalty.models.pymc.builder import to_point, to_state
 from party_loyalty.models.simulation import draw_from_prior
 
 QUIET = {"progressbar": False, "random_seed": 0}

@@ -16,11 +16,12 @@ import pytest
 from distributed import Client
 
 import party_loyalty
-from party_loyalty import placebo, placebo_batch, read_placebos
+from party_loyalty import placebo, read_placebos
 from party_loyalty.analysis.placebo.designs import Lottery
 from party_loyalty.analysis.placebo.experiment import Experiment
 from party_loyalty.cli import main
-from party_loyalty.placebo_folder import BatchFolder
+from party_loyalty.placebos import batch as placebo_batch
+from party_loyalty.placebos.folder import BatchFolder
 
 REPLICATES = 19
 

@@ -8,7 +8,7 @@ from party_loyalty.analysis.placebo.experiment import REAL, Experiment, fit_stan
 from party_loyalty.models import Prior
 from party_loyalty.models.coupling import Coupling
 from party_loyalty.models.design import make_design
-from party_loyalty.models.mode import find_mode
+from party_loyalty.models.sampler.mode import find_mode
 
 
 @pytest.fixture(scope="module")

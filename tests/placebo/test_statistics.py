@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from party_loyalty.analysis import Placebo, group_logit
-from party_loyalty.analysis.members import scored_seats
 from party_loyalty.analysis.placebo.experiment import Replicate
 from party_loyalty.analysis.placebo.results import tabulate
 from party_loyalty.analysis.placebo.statistics import NamedGroup, mean_correlations, measure, p_value
+from party_loyalty.analysis.scores.members import scored_seats
 
 
 @pytest.mark.parametrize(("tail", "k"), [("high", 2), ("low", 4), ("both", 4)])

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from party_loyalty.analysis import minozzi_volden, rival_measures, rollcall_measures
     from party_loyalty.data_prep import load_votes, load_voteview
-    from party_loyalty.data_prep.output import write_csv
+    from party_loyalty.data_prep.files.writing import write_csv
 
     out = _destination(args.out, args.overwrite)
     by_rollcall = args.rollcalls and _destination(args.rollcalls, args.overwrite)

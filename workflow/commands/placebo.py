@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from party_loyalty.placebo_batch import placebo
+    from party_loyalty.placebos.batch import placebo
 
     names = ["replicates", "design", "full", "group", "seed", "scheduler", "cores", "overwrite"]
     result = placebo(args.run, **{name: getattr(args, name) for name in names})

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from party_loyalty.data_prep.output import write_csv
+    from party_loyalty.data_prep.files.writing import write_csv
     from party_loyalty.data_prep.record import derive_positions
 
     out = args.out.expanduser()

@@ -1,0 +1,52 @@
+"""How well a fit's point estimates account for the votes."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from scipy.special import log_ndtr
+
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.models import predictor_blocks
+
+
+def rollcall_fit(data: xr.Dataset, parameters: xr.Dataset) -> pd.DataFrame:
+    """A row per roll call: ``yeas, nays``, the votes classified ``correct``, and ``log_likelihood``."""
+    blocks = []
+    for block, predictor in predictor_blocks(data, parameters):
+        vote = block.vote
+        signed = vote * predictor
+        columns = {
+            "yeas": vote > 0,
+            "nays": vote < 0,
+            "correct": signed > 0,
+            "log_likelihood": log_ndtr(signed, dtype=np.float64) * np.abs(vote),
+        }
+        blocks.append(pd.DataFrame({name: cells.sum(axis=1) for name, cells in columns.items()}))
+    return pd.concat(blocks, ignore_index=True).rename_axis("rollcall")
+
+
+def fit_statistics(run: Fit, rollcalls: np.ndarray | None = None) -> pd.Series:
+    """``votes, parameters, percent_correct, log_likelihood, aic, gmp, apre``, all plug-in.
+
+    That is, they are taken at ``run.estimates`` and not averaged over draws. GMP is
+    ``exp(log_likelihood / votes)`` and APRE is ``(minority votes - errors) / minority votes``. AIC counts
+    each ideal point, alpha, beta and delta as a whole parameter, however much the prior shrinks it, less two
+    for the scale. ``rollcalls`` is a mask that restricts the sums; AIC is then left empty.
+    """
+    table = rollcall_fit(run.data, run.estimates)
+    table = table if rollcalls is None else table[rollcalls]
+    votes, minority = (table["yeas"] + table["nays"]).sum(), table[["yeas", "nays"]].min(axis=1).sum()
+    correct, log_likelihood = table["correct"].sum(), table["log_likelihood"].sum()
+    estimated = [name for name in ("ideal_point", "delta", "alpha", "beta") if name in run.estimates]
+    parameters = sum(run.estimates[name].size for name in estimated) - 2
+    return pd.Series(
+        {
+            "votes": votes,
+            "parameters": parameters,
+            "percent_correct": 100 * correct / votes,
+            "log_likelihood": log_likelihood,
+            "aic": 2 * parameters - 2 * log_likelihood if rollcalls is None else np.nan,
+            "gmp": np.exp(log_likelihood / votes),
+            "apre": (minority - (votes - correct)) / minority,
+        }
+    )

@@ -1,0 +1,174 @@
+"""The paper's four tables, as DataFrames, for any fit."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from scipy.special import ndtr
+
+from party_loyalty.analysis.checks.accuracy import fit_statistics, rollcall_fit
+from party_loyalty.analysis.question_types import vote_types
+from party_loyalty.analysis.rivals.leadership import agenda_votes, knows_leaders_votes, leadership_votes
+from party_loyalty.analysis.rivals.party_calls import PartyCalls, minozzi_volden
+from party_loyalty.analysis.rivals.rank_gaps import seats_with_rivals
+from party_loyalty.analysis.rivals.tallies import close_votes, two_parties
+from party_loyalty.analysis.rivals.unity import unity_votes
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.logit import Group, GroupLogit, fit_logit, group_sample
+from party_loyalty.analysis.scores.members import ideal_point_draws, interval, loyalty_draws
+
+
+def vote_type_table(data: xr.Dataset, *, calls: PartyCalls | None = None) -> pd.DataFrame:
+    """Table 1. For each metric, its ``rollcalls``, their ``percent_of_rollcalls``, and their split by type.
+
+    The split is in percent of those whose type is known; ``unknown`` counts the rest. Only roll calls in
+    ``data`` count, so by default no unanimous ones. Leadership and agenda votes need the whips' votes.
+    """
+    signal = data["signal"].to_pandas() != 0
+    metrics = {f"Leader positions ({party})": signal[party] for party in signal.columns[signal.any()]}
+    if knows_leaders_votes(data):
+        metrics["Party leadership"] = leadership_votes(data)
+        metrics |= {f"Party agenda ({party})": votes for party, votes in agenda_votes(data).items()}
+    metrics |= {
+        "Party unity": unity_votes(data),
+        "Close": close_votes(data),
+        "Minozzi-Volden": (calls or minozzi_volden(data)).is_call,
+        "All roll calls": np.ones(len(signal), bool),
+    }
+    types = vote_types(data)
+    counts = pd.DataFrame([types[np.asarray(chosen)].value_counts(sort=False) for chosen in metrics.values()])
+    counts = counts.set_axis(counts.columns.tolist(), axis=1).reset_index(drop=True)
+    total, known = counts.sum(axis=1), counts.drop(columns="unknown")
+    table = pd.DataFrame(
+        {"metric": list(metrics), "rollcalls": total, "percent_of_rollcalls": 100 * total / len(types)}
+    )
+    return table.join(100 * known.div(known.sum(axis=1), axis=0)).join(counts["unknown"])
+
+
+def logit_table(
+    run: Fit,
+    groups: Mapping[str, Group],
+    *,
+    measures: pd.DataFrame | None = None,
+    congress: int | None = None,
+    among: Group | None = None,
+    draws: int = 200,
+) -> pd.DataFrame:
+    """Table 2. A row per group and measure: a logit of membership on ideal point and that measure.
+
+    ``groups`` maps a label to a group. ``measures`` is the result of ``rival_measures``, and ``congress`` and
+    ``among`` are as in ``group_sample``. A group's logits share one sample. To predict an event, fit only the
+    Congresses before it: both ideal points and the random walk draw on later votes.
+
+    The measure ``loyalty_draws`` carries the scores' uncertainty through. Its logit is refitted on each of
+    about ``draws`` posterior draws of ideal point and loyalty; coefficients are pooled by Rubin's rules, the
+    other columns are means, and ``aic_low`` and ``aic_high`` bound 95% of the AICs.
+    """
+    seats, rivals = seats_with_rivals(run, measures, leaders=True)
+    names = ["loyalty", *rivals]
+    rows = []
+    for label, group in groups.items():
+        sample = group_sample(seats, group, names, congress=congress, among=among)
+        outcome = sample["in_group"].to_numpy()
+        models = {name: _logit_row(fit_logit(outcome, sample[["ideal_point", name]])) for name in names}
+        if draws and run.method != "mode":
+            models["loyalty_draws"] = _pooled_logit(run, sample, draws)
+        rows += [{"group": label, "measure": name, **row} for name, row in models.items()]
+    return pd.DataFrame(rows)
+
+
+_TERMS = [
+    ("intercept", "intercept_std_error", "intercept_p_value"),
+    ("ideal_point", "ideal_point_std_error", "ideal_point_p_value"),
+    ("coefficient", "std_error", "p_value"),
+]
+
+
+def _logit_row(logit: GroupLogit) -> dict[str, float]:
+    statistics = asdict(logit)
+    coefficients = statistics.pop("coefficients").to_numpy()
+    return dict(zip(np.ravel(_TERMS[::-1]).tolist(), coefficients[::-1].ravel(), strict=True)) | statistics
+
+
+def _pooled_logit(run: Fit, sample: pd.DataFrame, limit: int) -> dict[str, float]:
+    outcome = sample["in_group"].to_numpy()
+    draws = zip(ideal_point_draws(run, sample, limit), loyalty_draws(run, sample, limit), strict=True)
+    fits = pd.DataFrame(
+        _logit_row(fit_logit(outcome, pd.DataFrame({"ideal_point": x, "loyalty": loyalty}, dtype=float)))
+        for x, loyalty in draws
+    )
+    row = fits.mean(skipna=False).to_dict() | {"n": len(outcome), "in_group": outcome.sum()}
+    for estimate, error, p_value in _TERMS:
+        row[error] = np.sqrt(
+            (fits[error] ** 2).mean(skipna=False) + (1 + 1 / len(fits)) * fits[estimate].var()
+        )
+        row[p_value] = 2 * ndtr(-abs(row[estimate]) / row[error])
+    row["aic_low"], row["aic_high"] = interval(fits["aic"].to_numpy())
+    return row
+
+
+def gains_table(run: Fit, standard: Fit, *, top: int | None = 10) -> pd.DataFrame:
+    """Table 3. The roll calls with the largest ``gain`` in votes classified correctly over ``standard``."""
+    _check_same_votes(run, standard)
+    data = run.data
+    ours, theirs = rollcall_fit(data, run.estimates), rollcall_fit(standard.data, standard.estimates)
+    signal = data["signal"].values
+    stances = np.where(signal > 0, " yea", " nay")
+    described = [name for name in ("date", "bill", "question", "description") if name in data]
+    table = pd.DataFrame(
+        {
+            "congress": data["rollcall_congress"].values,
+            **{name: data[name].values for name in ("rollnumber", *described)},
+            "vote_type": vote_types(data),
+            "positions": [
+                ", ".join(
+                    f"{party}{stance}"
+                    for party, stance in zip(data["party"].values[taken], row[taken], strict=True)
+                )
+                for row, taken in zip(stances, signal != 0, strict=True)
+            ],
+            "yeas": ours["yeas"],
+            "nays": ours["nays"],
+            "correct_standard": theirs["correct"],
+            "correct": ours["correct"],
+            "gain": ours["correct"] - theirs["correct"],
+        }
+    )
+    if {"bill", "description"} <= set(table):
+        # An amendment has no description of its own, so it borrows one from another vote on its bill.
+        own = table["description"].mask(table["description"] == "")
+        bills = own.groupby([table["congress"], table["bill"].mask(table["bill"] == "")])
+        table["description"] = own.fillna(bills.transform("last")).fillna("")
+    return table.sort_values("gain", ascending=False, kind="stable", ignore_index=True)[:top]
+
+
+def fit_table(run: Fit, standard: Fit) -> pd.DataFrame:
+    """Table 4. The ``fit_statistics`` of ``standard`` and of ``run``, on the same votes.
+
+    ``percent_correct_signalled`` is for the roll calls on which a party took a position. ``r`` correlates the
+    two fits' ideal points, and ``r_PARTY`` does so within each of the two largest parties.
+    """
+    _check_same_votes(run, standard)
+    data = run.data
+    signalled = data["signal"].values.any(axis=1)
+    table = pd.DataFrame(
+        {
+            "prior": model.prior.kind,
+            **fit_statistics(model),
+            "percent_correct_signalled": fit_statistics(model, signalled)["percent_correct"],
+        }
+        for model in (standard, run)
+    ).astype({"votes": int, "parameters": int})
+    ours, theirs = (model.estimates["ideal_point"].to_series() for model in (run, standard))
+    table["r"] = [np.nan, ours.corr(theirs)]
+    for party in two_parties(data):
+        members = np.unique(data["seat_legislator"].values[data["seat_party"].values == party])
+        table[f"r_{party}"] = [np.nan, ours.loc[members].corr(theirs)]
+    return table
+
+
+def _check_same_votes(run: Fit, standard: Fit) -> None:
+    if not all(run.data[name].equals(standard.data[name]) for name in ("vote", "seat_legislator")):
+        raise ValueError("the two fits are of different votes, so they cannot be compared")

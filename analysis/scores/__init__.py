@@ -1,0 +1,1 @@
+"""A fit's scores, and the questions that they answer."""

@@ -1,0 +1,73 @@
+"""A fitted model: what every analysis starts from."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.analysis.scores import table as scores
+from party_loyalty.analysis.scores.identification import check_identification
+from party_loyalty.models.priors import Prior
+
+
+@dataclass(eq=False, repr=False)
+class Fit:
+    """The votes and signals, and the tree that ``models.sample_posterior`` made of them."""
+
+    data: xr.Dataset
+    posterior: xr.DataTree
+
+    def __repr__(self) -> str:
+        sizes = self.data.sizes
+        return (
+            f"<{type(self).__name__}: {sizes['legislator']:,} legislators, {sizes['rollcall']:,} roll calls, "
+            f"prior {self.prior.kind}, method {self.method}, {'' if self.converged else 'NOT '}converged>"
+        )
+
+    @property
+    def prior(self) -> Prior:
+        return Prior(**json.loads(self.posterior.attrs["prior"]))
+
+    @property
+    def method(self) -> str:
+        return self.posterior.attrs["method"]
+
+    @property
+    def diagnostics(self) -> dict[str, Any]:
+        return json.loads(self.posterior.attrs["diagnostics"])
+
+    @property
+    def converged(self) -> bool:
+        return self.diagnostics["converged"]
+
+    @property
+    def draws(self) -> xr.Dataset:
+        """The posterior draws of ideal points, deltas and prior scales."""
+        if self.method == "mode":
+            raise ValueError("this fit is a posterior mode and has no draws; fit with method 'mcmc'")
+        return self.posterior["posterior"].to_dataset()
+
+    @property
+    def estimates(self) -> xr.Dataset:
+        """The posterior mean, or the mode, of every parameter."""
+        return self.posterior["estimates"].to_dataset()
+
+    @cached_property
+    def identification(self) -> pd.DataFrame:
+        """Whether the votes can tell loyalty from ideology, by party and Congress."""
+        return check_identification(self.data, self.prior)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """A row per seat, as in ``scores.csv``."""
+        draws = None if self.method == "mode" else self.draws
+        identification = self.identification if "delta" in self.estimates else None
+        return scores.score_table(self.data, self.estimates, draws, identification)
+
+    @cached_property
+    def rollcalls(self) -> pd.DataFrame:
+        """A row per roll call, as in ``rollcalls.csv``."""
+        return scores.rollcall_table(self.data, self.estimates)

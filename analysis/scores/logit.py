@@ -1,0 +1,120 @@
+"""Does a measure of loyalty tell a group's members from the rest of their party? (The paper's Table 2.)"""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+
+import numpy as np
+import pandas as pd
+from statsmodels.genmod.families import Binomial
+from statsmodels.genmod.generalized_linear_model import GLM
+from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
+
+from party_loyalty.data_prep import load_group
+from party_loyalty.data_prep.files.tables import match_key
+
+type Group = str | PathLike[str] | pd.DataFrame | Iterable[int | str]
+
+
+@dataclass(frozen=True)
+class GroupLogit:
+    """``coefficients`` has ``estimate, std_error, p_value`` for the intercept, ideal point and measure.
+
+    ``predicted`` counts those with a fitted probability above a half, and ``predicted_correctly`` those of
+    them in the group. If the predictors separate the group perfectly there is no finite estimate, so the
+    coefficients are empty and the deviance is its limit, zero.
+    """
+
+    coefficients: pd.DataFrame
+    n: int
+    in_group: int
+    predicted: int
+    predicted_correctly: int
+    log_likelihood: float
+    deviance: float
+    aic: float
+    bic: float
+
+
+def group_members(group: Group) -> pd.Index:
+    """The identifiers' match keys, for a shipped group, a file, a table with ``legislator``, or a list."""
+    if isinstance(group, str):
+        group = load_group(group)
+    elif isinstance(group, PathLike):
+        group = load_group(str(group.__fspath__()))
+    members = load_group(group)["legislator"] if isinstance(group, pd.DataFrame) else list(group)
+    return pd.Index([match_key(member) for member in members]).unique()
+
+
+def group_sample(
+    scores: pd.DataFrame,
+    group: Group,
+    measures: Iterable[str] = ("loyalty",),
+    *,
+    congress: int | None = None,
+    among: Group | None = None,
+) -> pd.DataFrame:
+    """The rows of ``scores`` on which a group is compared with its party, with ``in_group`` added.
+
+    They are the seats of one Congress, by default the last, that have all the ``measures`` and belong to a
+    party of one of the group's members. ``among`` keeps only these legislators, such as those re-elected.
+    """
+    measures = list(measures)
+    if absent := [name for name in measures if name not in scores]:
+        raise ValueError(f"the scores have no column {absent[0]!r}")
+    congress = scores["congress"].max() if congress is None else congress
+    sample = scores[scores["congress"] == congress].dropna(subset=measures)
+    if sample.empty:
+        raise ValueError(f"nobody has a score for {' and '.join(measures)} in Congress {congress}")
+    if among is not None:
+        sample = sample[sample["legislator"].map(match_key).isin(group_members(among))]
+    sample = sample.assign(in_group=sample["legislator"].map(match_key).isin(group_members(group)))
+    if not sample["in_group"].any():
+        raise ValueError(f"no member of the group has a score in Congress {congress}")
+    sample = sample[sample["party"].isin(sample["party"][sample["in_group"]])]
+    if sample["in_group"].all():
+        raise ValueError("the group is its whole party, so there is nobody to compare it with")
+    return sample
+
+
+def group_logit(
+    scores: pd.DataFrame,
+    group: Group,
+    measure: str = "loyalty",
+    *,
+    congress: int | None = None,
+    among: Group | None = None,
+) -> GroupLogit:
+    """Regress membership of ``group`` on ideal point and ``measure``, over the rows of ``group_sample``.
+
+    ``scores`` needs ``congress, legislator, party, ideal_point`` and the measure, as ``run.scores`` has.
+    """
+    sample = group_sample(scores, group, ["ideal_point", measure], congress=congress, among=among)
+    return fit_logit(sample["in_group"].to_numpy(), sample[["ideal_point", measure]])
+
+
+def fit_logit(in_group: np.ndarray, predictors: pd.DataFrame) -> GroupLogit:
+    """A logit with an intercept, by maximum likelihood."""
+    terms = ["intercept", *predictors]
+    design = np.column_stack([np.ones(len(in_group)), predictors.to_numpy(float)])
+    if np.linalg.matrix_rank(design) < len(terms):
+        raise ValueError(f"{' and '.join(predictors)} do not vary independently among these members")
+    with warnings.catch_warnings(), np.errstate(over="ignore", divide="ignore"):
+        warnings.simplefilter("ignore", PerfectSeparationWarning)
+        result = GLM(in_group.astype(float), design, family=Binomial()).fit()
+        columns = {"estimate": result.params, "std_error": result.bse, "p_value": result.pvalues}
+        predicted = result.fittedvalues > 0.5  # statsmodels computes its results when they are first read
+        separated = bool((predicted == in_group).all())
+        log_likelihood = 0.0 if separated else float(result.llf)
+    return GroupLogit(
+        coefficients=pd.DataFrame(np.nan if separated else columns, terms, list(columns)),
+        n=len(in_group),
+        in_group=int(in_group.sum()),
+        predicted=int(predicted.sum()),
+        predicted_correctly=int((predicted & in_group).sum()),
+        log_likelihood=log_likelihood,
+        deviance=-2 * log_likelihood,
+        aic=2 * len(terms) - 2 * log_likelihood,
+        bic=float(np.log(len(in_group))) * len(terms) - 2 * log_likelihood,
+    )

@@ -1,0 +1,105 @@
+"""One Congress's votes, and the Dataset that several make together."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.ledger import IDENTIFIERS, with_ledger
+
+MAX_MATRIX_CELLS = 200 * 10**6
+
+
+def check_matrix_size(rollcalls: int, seats: int) -> None:
+    """Refuse votes whose matrix would have more than ``MAX_MATRIX_CELLS`` cells."""
+    if rollcalls * seats > MAX_MATRIX_CELLS:
+        raise DataError(
+            f"{rollcalls:,} roll calls by {seats:,} seats is more than the limit of "
+            f"{MAX_MATRIX_CELLS:,} cells; give the terms in a column 'congress', or load fewer"
+        )
+
+
+@dataclass
+class SourceTerm:
+    """A Congress as its source has it. Filters mark what to leave out, and ``assemble`` leaves it out."""
+
+    congress: int
+    vote: np.ndarray  # int8, roll calls by seats
+    rollcalls: pd.DataFrame  # rollnumber, and any other variable of a roll call
+    seats: pd.DataFrame  # legislator, party, is_leader, name, and any other variable of a legislator
+    party_votes: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # variable, party, roll call
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        self.kept_rollcalls = np.ones(len(self.rollcalls), dtype=bool)
+        self.kept_seats = np.ones(len(self.seats), dtype=bool)
+
+    def drop_rollcalls(self, cause: str, which: np.ndarray | pd.Series) -> int:
+        """Leave out these roll calls, and return how many were still in."""
+        return self._drop(self.kept_rollcalls, cause, np.asarray(which))
+
+    def drop_seats(self, cause: str, which: np.ndarray | pd.Series) -> int:
+        """Leave out these seats, and return how many were still in."""
+        return self._drop(self.kept_seats, cause, np.asarray(which))
+
+    def _drop(self, kept: np.ndarray, cause: str, which: np.ndarray) -> int:
+        count = int((kept & which).sum())
+        self.counts[cause] += count
+        kept[which] = False
+        return count
+
+    def ledger_entry(self) -> dict[str, Any]:
+        dropped = self.rollcalls[~self.kept_rollcalls].reindex(columns=IDENTIFIERS, fill_value=0)
+        return {
+            "counts": dict(self.counts),
+            "rollcalls": dropped.astype(object).to_numpy().tolist(),
+            "parties": sorted(set(self.seats["party"])),
+        }
+
+
+def assemble(terms: Sequence[SourceTerm], **facts: Any) -> xr.Dataset:
+    """The Dataset, still without signals, of what ``terms`` keep. ``facts`` go into its provenance."""
+    rollcalls = pd.concat([t.rollcalls[t.kept_rollcalls].assign(rollcall_congress=t.congress) for t in terms])
+    seats = pd.concat([t.seats[t.kept_seats].assign(congress=t.congress) for t in terms])
+    parties = np.unique(_values(seats["party"]).astype(str))
+    width = max(int(term.kept_seats.sum()) for term in terms)
+    check_matrix_size(len(rollcalls), width)
+
+    vote = np.zeros((len(rollcalls), width), dtype=np.int8)
+    party_votes = {name: np.zeros((len(vote), len(parties)), np.int8) for name in terms[0].party_votes}
+    for term in terms:
+        rows = (rollcalls["rollcall_congress"] == term.congress).to_numpy()
+        vote[rows, : term.kept_seats.sum()] = term.vote[term.kept_rollcalls][:, term.kept_seats]
+        for name, by_party in term.party_votes.items():
+            for place in np.flatnonzero(np.isin(parties, list(by_party))):
+                party_votes[name][rows, place] = by_party[parties[place]][term.kept_rollcalls]
+
+    # A legislator's name and the like come from the last Congress that gives them.
+    people = seats.drop(columns=["congress", "party", "is_leader"]).groupby("legislator").last()
+    variables: dict[str, Any] = {"vote": (("rollcall", "column"), vote)}
+    variables |= {name: (("rollcall", "party"), values) for name, values in party_votes.items()}
+    variables |= {name: ("rollcall", _values(rollcalls[name])) for name in rollcalls}
+    variables |= {f"seat_{key}": ("seat", _values(seats[key])) for key in ("legislator", "congress", "party")}
+    variables |= {"is_leader": ("seat", seats["is_leader"].to_numpy(dtype=bool))}
+    variables |= {name: ("legislator", _values(people[name])) for name in people}
+    coords = {
+        "legislator": _values(people.index.to_series()),
+        "congress": [term.congress for term in terms],
+        "party": parties,
+        "rollcall": np.arange(len(rollcalls)),
+        "seat": np.arange(len(seats)),
+    }
+    return with_ledger(xr.Dataset(variables, coords), {t.congress: t.ledger_entry() for t in terms}, **facts)
+
+
+def _values(column: pd.Series) -> np.ndarray:
+    if pd.api.types.is_numeric_dtype(column):
+        return column.to_numpy(copy=True)
+    texts = column.fillna("").to_numpy(dtype=object, copy=True)
+    # Fixed-width text is handier, but one long description would set the width of all.
+    return texts.astype(str) if max(map(len, texts)) <= 64 else texts

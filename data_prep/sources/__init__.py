@@ -1,0 +1,1 @@
+"""The places that votes, leaders and groups come from."""

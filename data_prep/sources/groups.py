@@ -1,0 +1,44 @@
+"""Lists of members, such as a caucus."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.files.tables import (
+    ALIASES,
+    SHIPPED,
+    Source,
+    integers,
+    missing_column,
+    read_table,
+    refuse_gaps,
+)
+
+_IDENTIFIERS = ("legislator", "icpsr")
+
+
+def load_group(name_or_path: Source) -> pd.DataFrame:
+    """A shipped group, or a table of members with a column ``legislator`` or ``icpsr``.
+
+    The shipped groups are ``freedom_caucus_2015``, ``boehner_2015_rebels`` and ``speaker_rebels``. The
+    result always has ``legislator``: integers if all the identifiers are, otherwise text.
+    """
+    source = name_or_path
+    shipped = {path.stem: path for path in sorted((SHIPPED / "groups").glob("*.csv"))}
+    if isinstance(source, str) and not Path(source).expanduser().is_file():
+        if source not in shipped:
+            raise DataError(f"{source}: no such file, and no such group as {', '.join(shipped)}")
+        source = shipped[source]
+    table = read_table(source, optional=(*_IDENTIFIERS, "name"), aliases=ALIASES, label="group")
+    column = next((name for name in _IDENTIFIERS if name in table), None)
+    if column is None:
+        raise missing_column(table, "'legislator' or 'icpsr'")
+    if table.empty:
+        raise DataError(f"{table.attrs['source']}: lists no member")
+    refuse_gaps(table, column)
+    if column == "icpsr" or table[column].str.fullmatch("[0-9]{1,15}").all():
+        table[column] = integers(table, column)
+    for name in table.columns.intersection(["congress", "icpsr"]).difference([column]):
+        table[name] = integers(table, name, optional=True)
+    return table.assign(legislator=table[column]).reset_index(drop=True)

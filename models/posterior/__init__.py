@@ -1,0 +1,1 @@
+"""From the sampler's states to draws that users read."""

@@ -1,0 +1,1 @@
+"""The blocked sampler and the mode finder."""

@@ -1,0 +1,1 @@
+"""Placebo batches: their workers and their folders."""
