@@ -22,12 +22,13 @@ class Prior:
     omega_median: float = 0.25
     overall_sd: float = 0.5
     party_sd: float = 0.3
+    level_sd: float = 1.0
 
     def __post_init__(self) -> None:
         if self.kind not in PRIOR_KINDS:
             raise ValueError(f"unknown prior {self.kind!r}; choose from {', '.join(PRIOR_KINDS)}")
         for name, value in vars(self).items():
-            if name != "kind" and not 0 < value < float("inf"):
+            if name != "kind" and (name, value) != ("level_sd", 0) and not 0 < value < float("inf"):
                 raise ValueError(f"{name} must be a positive number, not {value}")
 
 
