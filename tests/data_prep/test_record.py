@@ -249,7 +249,7 @@ def test_the_command_writes_a_file_that_a_fit_takes_and_keeps_an_existing_one(ho
     args = parser.parse_args([f"--{name}={value}" for name, value in options.items()])
     assert command.run(args) == 0
     written = read_positions(out)
-    assert list(written.columns[:15]) == list(read_positions().columns)
+    assert list(written.columns[:15]) == list(read_positions().columns.drop("page"))
     assert written["sentence"].item().startswith("'=1+1")
     data = load_voteview(117, positions=out, filters=Filters(speaker_elections=False, min_votes=0), **house)
     assert data["signal"].sel(party="D").values.tolist() == [0, 0, 0, 0, 1, 0]
@@ -365,7 +365,7 @@ def test_the_shipped_117th_is_the_unedited_output(shared):
     derived = derive_positions(
         117, record=shared / "record" / "house_117.tar.xz", data_dir=shared / "voteview"
     )
-    shipped = read_positions().query("congress == 117")
+    shipped = read_positions().query("congress == 117").drop(columns="page")
     assert shipped.astype(str).values.tolist() == derived[shipped.columns].astype(str).values.tolist()
 
 

@@ -147,6 +147,9 @@ def test_real_house(shared):
     assert not {"USA", "DC", "PR"} & set(data["state"].values)
     assert not any("of the speaker" in question.lower() for question in data["question"].values)
 
+    signalled = (data["signal"].sel(party=["D", "R"]) != 0).groupby(data["rollcall_congress"]).any()
+    assert signalled["rollcall_congress"][signalled.all("party")].values.tolist() == list(range(103, 120))
+
     part = select_congresses(data, 112)
     alone = load_voteview(112, data_dir=shared / "voteview")
     pd.testing.assert_frame_equal(long_votes(part), long_votes(alone))
