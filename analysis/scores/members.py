@@ -1,9 +1,5 @@
 """Find members in a fit, and fetch their draws."""
 
-import re
-import unicodedata
-from numbers import Integral
-
 import numpy as np
 import pandas as pd
 import xarray as xr
@@ -11,6 +7,7 @@ from scipy.special import ndtr
 
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.table import rankable
+from party_loyalty.data_prep.names import find_person
 
 type Member = int | str
 
@@ -21,38 +18,9 @@ def find_member(data: xr.Dataset, member: Member) -> list[Member]:
     Case, accents and word order do not matter, and a word may be cut short. There is more than one identifier
     only if the source gave a new one to someone who changed party.
     """
-    people = pd.DataFrame({"name": data["name"].values}, data.indexes["legislator"])
-    bioguide = pd.Series(data["bioguide_id"].values if "bioguide_id" in data else "", people.index)
-    people["person"] = bioguide.mask(bioguide == "", people.index.astype(str))
-    found = people[(people.index.astype(str) == str(member)) | (people["person"] == str(member))]
-    if found.empty and not isinstance(member, Integral):
-        closeness = people["name"].map(lambda name: _closeness(_words(str(member)), _words(name)))
-        found = people[(closeness > 0) & (closeness == closeness.max())]
-    if found.empty:
-        surname = set(_words(str(member))[-1:])
-        similar = people[[not surname.isdisjoint(_words(name)) for name in people["name"]]]
-        hint = "" if similar.empty else f"; perhaps {_choices(similar)}"
-        raise ValueError(f"no member is called {member!r}{hint}")
-    if found["person"].nunique() > 1:
-        raise ValueError(
-            f"{member!r} fits {len(found)} members; give more of the name or an id: {_choices(found)}"
-        )
-    return found.index.tolist()
-
-
-def _choices(people: pd.DataFrame) -> str:
-    return "; ".join(f"{name} ({identifier})" for identifier, name in people["name"].head(8).items())
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"\w+", re.sub("[\u0300-\u036f']", "", unicodedata.normalize("NFKD", name.casefold())))
-
-
-def _closeness(asked: list[str], name: list[str]) -> int:
-    """Zero unless every word asked for begins a word of the name. Whole words count for more."""
-    if not asked or not all(any(word.startswith(start) for word in name) for start in asked):
-        return 0
-    return 1 + sum(word in name for word in asked)
+    return find_person(
+        data[[name for name in ("name", "bioguide_id") if name in data]].to_dataframe(), member
+    )
 
 
 def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: bool = False) -> pd.DataFrame:
