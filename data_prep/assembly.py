@@ -34,6 +34,7 @@ class SourceTerm:
     seats: pd.DataFrame  # legislator, party, is_leader, name, and any other variable of a legislator
     party_votes: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # variable, party, roll call
     counts: Counter[str] = field(default_factory=Counter)
+    few_votes: list[str] = field(default_factory=list)  # the names of the members dropped for that
 
     def __post_init__(self) -> None:
         self.kept_rollcalls = np.ones(len(self.rollcalls), dtype=bool)
@@ -53,11 +54,20 @@ class SourceTerm:
         kept[which] = False
         return count
 
+    def record_votes(self, variable: str, holders: np.ndarray | pd.Series) -> None:
+        """Keep the vote of the seats that hold an office: a party has one if its holders who voted agree."""
+        holders, party = np.asarray(holders), self.seats["party"].to_numpy()
+        for name in set(party[holders]):
+            cast = self.vote[:, holders & (party == name)]
+            agreed = cast.max(axis=1, initial=0) + cast.min(axis=1, initial=0)
+            self.party_votes.setdefault(variable, {})[name] = agreed
+
     def ledger_entry(self) -> dict[str, Any]:
         dropped = self.rollcalls[~self.kept_rollcalls].reindex(columns=IDENTIFIERS, fill_value=0)
         return {
             "counts": dict(self.counts),
             "rollcalls": dropped.astype(object).to_numpy().tolist(),
+            "few_votes": self.few_votes,
             "parties": sorted(set(self.seats["party"])),
         }
 
@@ -71,7 +81,8 @@ def assemble(terms: Sequence[SourceTerm], **facts: Any) -> xr.Dataset:
     check_matrix_size(len(rollcalls), width)
 
     vote = np.zeros((len(rollcalls), width), dtype=np.int8)
-    party_votes = {name: np.zeros((len(vote), len(parties)), np.int8) for name in terms[0].party_votes}
+    offices = dict.fromkeys(name for term in terms for name in term.party_votes)
+    party_votes = {name: np.zeros((len(vote), len(parties)), np.int8) for name in offices}
     for term in terms:
         rows = (rollcalls["rollcall_congress"] == term.congress).to_numpy()
         vote[rows, : term.kept_seats.sum()] = term.vote[term.kept_rollcalls][:, term.kept_seats]
@@ -82,6 +93,7 @@ def assemble(terms: Sequence[SourceTerm], **facts: Any) -> xr.Dataset:
     # A legislator's name and the like come from the last Congress that gives them.
     people = seats.drop(columns=["congress", "party", "is_leader"]).groupby("legislator").last()
     variables: dict[str, Any] = {"vote": (("rollcall", "column"), vote)}
+    variables["signal"] = (("rollcall", "party"), np.zeros((len(vote), len(parties)), np.int8))
     variables |= {name: (("rollcall", "party"), values) for name, values in party_votes.items()}
     variables |= {name: ("rollcall", _values(rollcalls[name])) for name in rollcalls}
     variables |= {f"seat_{key}": ("seat", _values(seats[key])) for key in ("legislator", "congress", "party")}

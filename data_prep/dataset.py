@@ -21,6 +21,7 @@ Variables
 
 Where the source has them
     ``leader_vote``, ``whip_vote (rollcall, party)``   int8: how that day's floor leader and whip voted
+    ``president_vote (rollcall, party)``   int8: the President's announced position, under his own party
     ``date``, ``bill``, ``question``, ``description (rollcall)``   text, empty if unknown
     ``session``, ``clerk_rollnumber (rollcall)``   integers, 0 if unknown
     ``bioguide_id``, ``state``, ``nominate_dim1 (legislator)``

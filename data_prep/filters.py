@@ -31,6 +31,13 @@ def is_president(members: pd.DataFrame) -> pd.Series:
     return members["state"] == "USA"
 
 
+def set_president_aside(term: SourceTerm, presidents: np.ndarray | pd.Series, filters: Filters) -> None:
+    """Keep the Presidents' announced positions as ``president_vote``, and drop their seats."""
+    term.record_votes("president_vote", presidents)
+    if filters.president:
+        term.drop_seats("president", presidents)
+
+
 def is_delegate(members: pd.DataFrame) -> pd.Series:
     return members["state"].isin(_TERRITORIES)
 
@@ -48,6 +55,7 @@ def drop_uninformative(term: SourceTerm, filters: Filters) -> None:
         cast = np.count_nonzero(term.vote[term.kept_rollcalls], axis=0)
         # Someone who switched party has two seats, whose votes count together.
         few = (np.bincount(member, cast)[member] < filters.min_votes) | (cast == 0)
+        term.few_votes += term.seats["name"][few & term.kept_seats].tolist()
         if not term.drop_seats("members_with_few_votes", few):
             break
     if not (term.kept_rollcalls.any() and term.kept_seats.any()):

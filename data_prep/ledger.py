@@ -1,8 +1,9 @@
 """What was left out of a Dataset, Congress by Congress.
 
 The attribute ``ledger`` holds JSON: for each Congress, the ``counts`` of exclusions by cause, the identifiers
-of the dropped ``rollcalls`` and the source's ``parties``. It lets positions be checked against the source as
-it was before any filter, and keeps the totals in ``provenance`` true when Congresses are selected.
+of the dropped ``rollcalls``, the names of the members dropped for ``few_votes``, the source's ``parties``,
+and the ``sources`` of their signals. It lets positions be checked against the source as it was before any
+filter, and keeps the totals in ``provenance`` true when Congresses are selected.
 """
 
 import json

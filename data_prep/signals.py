@@ -1,29 +1,112 @@
-"""Match positions to roll calls and parties, and make them a Dataset's signals."""
+"""A Dataset's signals, from tables of positions and from named sources."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.data_prep import party_line
 from party_loyalty.data_prep.codes import Codes
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.files.tables import Source, is_missing, literal, match_key, refuse_rows
-from party_loyalty.data_prep.ledger import IDENTIFIERS, Ledger, read_ledger, with_ledger
-from party_loyalty.data_prep.positions import BUILTIN, read_positions
+from party_loyalty.data_prep.files.tables import Source
+from party_loyalty.data_prep.ledger import read_ledger, with_ledger
+from party_loyalty.data_prep.matching import DROPPED, match_positions, source_rollcalls
+from party_loyalty.data_prep.parties import unaffiliated
+from party_loyalty.data_prep.positions import read_positions
 
 type Positions = Source | Sequence[Source]
+type PartyTerm = tuple[int, str]
 
 # Smaller is stronger. A label of the user's own ranks with "user".
 _RANK = {"speech_explicit": 0, "speech_implied": 1, "user": 2, "rule_coded": 3, "speaking_day": 4}
-_US_PARTIES = {
-    **dict.fromkeys(["100", "dem", "democrat", "democrats", "democratic"], "d"),
-    **dict.fromkeys(["200", "rep", "republican", "republicans", "gop"], "r"),
-    **dict.fromkeys(["328", "ind", "independent", "independents"], "i"),
+_LOSSES = ["positions_on_dropped_rollcalls", "positions_of_dropped_parties", "positions_with_leaders_divided"]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """What one source says. It replaces earlier sources for each (Congress, party) that it ``covers``."""
+
+    signal: np.ndarray  # (rollcall, party)
+    evidence: np.ndarray | str
+    covers: set[PartyTerm]
+    lost: Counter[tuple[PartyTerm, str]] = field(default_factory=Counter)  # positions, by cause
+    hashes: dict[str, str] = field(default_factory=dict)
+
+
+def _from_table(data: xr.Dataset, source: Source, direction_codes: Codes | None = None) -> Layer:
+    table, ledger = read_positions(source, direction_codes=direction_codes), read_ledger(data)
+    rollcalls = source_rollcalls(data, ledger)
+    rows = match_positions(table, data, rollcalls, ledger)
+    rows["rank"] = rows["evidence"].map(_RANK).fillna(_RANK["user"])
+    groups = rows.sort_values(["rank", "evidence"]).groupby(["source_row", "party"], as_index=False)
+    stances = groups.first()
+    divided = (groups["direction"].nunique()["direction"] > 1).to_numpy()
+    rollcall = rollcalls["place"].to_numpy()[stances["source_row"].to_numpy(dtype=int)]
+    party = data.indexes["party"].get_indexer(stances["party"])
+    taken = ~divided & (stances["direction"] != 0).to_numpy()
+    kept = taken & (rollcall != DROPPED) & (party != DROPPED)
+
+    signal = np.zeros((data.sizes["rollcall"], data.sizes["party"]), dtype=np.int8)
+    evidence = np.full(signal.shape, "", dtype=object)
+    signal[rollcall[kept], party[kept]] = stances["direction"][kept]
+    evidence[rollcall[kept], party[kept]] = stances["evidence"][kept]
+    cause = np.select([taken & (rollcall == DROPPED), taken & (party == DROPPED), divided], _LOSSES, "")
+    terms = list(zip(stances["congress"].tolist(), stances["party"].tolist(), strict=True))
+    return Layer(signal, evidence, set(terms), Counter(zip(terms, cause, strict=True)), table.attrs["hash"])
+
+
+def _party_line(data: xr.Dataset) -> Layer:
+    outside = unaffiliated(data["party"].values.tolist())
+    seats = zip(data["seat_congress"].values.tolist(), data["seat_party"].values.tolist(), strict=True)
+    covers = {(congress, party) for congress, party in seats if party not in outside}
+    return Layer(party_line.party_line(data), party_line.EVIDENCE, covers)
+
+
+def _president(data: xr.Dataset) -> Layer:
+    if "president_vote" not in data:
+        raise DataError(
+            "the votes hold no President: his positions are the votes of a member whose `chamber` is "
+            "'President' or whose `state_abbrev` is 'USA'"
+        )
+    rollcall, party = np.nonzero(data["president_vote"].values)
+    if not len(rollcall):
+        raise DataError("the President took no position on any of these roll calls; choose other positions")
+    congresses, parties = data["rollcall_congress"].values[rollcall], data["party"].values[party]
+    covers = set(zip(congresses.tolist(), parties.tolist(), strict=True))
+    return Layer(data["president_vote"].values, "president", covers)
+
+
+NAMED_SOURCES: dict[str, Callable[[xr.Dataset], Layer]] = {
+    "builtin": lambda data: _from_table(data, "builtin"),
+    party_line.NAME: _party_line,
+    "president": _president,
 }
-_DROPPED = -1
+
+
+def house_default(congresses: Collection[int]) -> str:
+    """The source for these US Houses: speeches if any of them has some, and otherwise the party line."""
+    return "builtin" if read_positions("builtin")["congress"].isin(congresses).any() else party_line.NAME
+
+
+def listed_sources(positions: Positions) -> Sequence[Source]:
+    """One source or several, as a sequence."""
+    return [positions] if isinstance(positions, str | os.PathLike | pd.DataFrame) else positions
+
+
+def _layer(data: xr.Dataset, source: Source, direction_codes: Codes | None) -> tuple[str, Layer]:
+    """A source's name, and what it says."""
+    if isinstance(source, str):
+        if (name := source.strip().lower().replace("_", "-")) in NAMED_SOURCES:
+            return name, NAMED_SOURCES[name](data)
+        if not Path(source).expanduser().exists():
+            raise DataError(f"{source}: no such file, and none of the sources {', '.join(NAMED_SOURCES)}")
+    return "table", _from_table(data, source, direction_codes)
 
 
 def with_positions(
@@ -31,137 +114,39 @@ def with_positions(
 ) -> xr.Dataset:
     """A copy of ``data`` whose signals come from ``positions`` alone.
 
-    ``positions`` is a path, a DataFrame, ``"builtin"`` or a sequence of them, in which a later table replaces
-    an earlier one Congress by Congress. Rows for other Congresses are ignored. Any other row must match a
-    roll call, party and chamber of the source, as it was before the filters. Rows that agree give one
-    position, with the strongest evidence; where they disagree the party has none.
+    ``positions`` is a path, a DataFrame, ``"builtin"`` (House leaders' speeches), ``"party-line"``,
+    ``"president"`` or a sequence of them. A later source replaces an earlier one for each party and Congress
+    of which it speaks. A table's rows for other Congresses are ignored. Any other row must match a roll call,
+    party and chamber of the votes, as they were before the filters. Rows that agree give one position, with
+    the strongest evidence; where they disagree the party has none.
     """
-    sources = [positions] if isinstance(positions, str | os.PathLike | pd.DataFrame) else positions
-    facts, ledger = provenance(data), read_ledger(data)
-    rollcalls = _source_rollcalls(data, ledger)
+    layers = [_layer(data, source, direction_codes) for source in listed_sources(positions)]
+    last = {term: place for place, (_, layer) in enumerate(layers) for term in layer.covers}
+    facts, ledger, parties = provenance(data), read_ledger(data), data["party"].values.tolist()
+    speaker = np.array([[last.get((congress, party), -1) for party in parties] for congress in ledger])
+    speaker = speaker[np.searchsorted(data["congress"].values, data["rollcall_congress"].values)]
+    signal, evidence = np.zeros(speaker.shape, dtype=np.int8), np.full(speaker.shape, "", dtype=object)
     hashes: dict[str, str] = {}
-    rows = pd.DataFrame(columns=["congress", "source_row", "party", "direction", "evidence"], dtype=int)
-    for source in sources:
-        table = read_positions(source, direction_codes=direction_codes)
-        for name, digest in table.attrs["hash"].items():
+    for place, (_, layer) in enumerate(layers):
+        heard = (speaker == place) & (layer.signal != 0)
+        np.copyto(signal, layer.signal, where=heard)
+        np.copyto(evidence, np.asarray(layer.evidence, dtype=object), where=heard)
+        for name, digest in layer.hashes.items():
             hashes[name if hashes.get(name, digest) == digest else f"{name} ({len(hashes) + 1})"] = digest
-        matched = _match(table, data, rollcalls, ledger)
-        rows = pd.concat([rows[~rows["congress"].isin(matched["congress"])], matched])
 
-    rows["rank"] = rows["evidence"].map(_RANK).fillna(_RANK["user"])
-    groups = rows.sort_values(["rank", "evidence"]).groupby(["source_row", "party"], as_index=False)
-    stances = groups.first().assign(divided=groups["direction"].nunique()["direction"] > 1)
-    rollcall = rollcalls["place"].to_numpy()[stances["source_row"].to_numpy(dtype=int)]
-    party = pd.Index(map(match_key, data["party"].values)).get_indexer(stances["party"])
-    taken = (~stances["divided"] & (stances["direction"] != 0)).to_numpy()
-    kept = taken & (rollcall != _DROPPED) & (party != _DROPPED)
-
-    signal = np.zeros((data.sizes["rollcall"], data.sizes["party"]), dtype=np.int8)
-    evidence = np.full(signal.shape, "", dtype=object)
-    signal[rollcall[kept], party[kept]] = stances["direction"][kept]
-    evidence[rollcall[kept], party[kept]] = stances["evidence"][kept]
-    for cause, lost in {
-        "positions_on_dropped_rollcalls": taken & (rollcall == _DROPPED),
-        "positions_of_dropped_parties": taken & (rollcall != _DROPPED) & (party == _DROPPED),
-        "positions_with_leaders_divided": stances["divided"],
-    }.items():
-        counts = stances["congress"][lost].value_counts()
-        for congress, entry in ledger.items():
-            entry["counts"][cause] = int(counts.get(congress, 0))
+    for entry in ledger.values():
+        entry["sources"] = {}
+        entry["counts"] |= dict.fromkeys(_LOSSES, 0)
+    for (congress, party), place in sorted(last.items()):
+        ledger[congress]["sources"][party], layer = layers[place]
+        for cause in _LOSSES:
+            ledger[congress]["counts"][cause] += layer.lost[(congress, party), cause]
 
     dims = ("rollcall", "party")
     data = data.assign(signal=(dims, signal), evidence=(dims, evidence.astype(str)))
     inputs = {k: v for k, v in facts.get("inputs", {}).items() if k not in facts.get("positions", [])}
     hashes = {f"{name} (positions)" if name in inputs else name: digest for name, digest in hashes.items()}
-    return validate(with_ledger(data, ledger, inputs=inputs | hashes, positions=list(hashes)))
-
-
-def _source_rollcalls(data: xr.Dataset, ledger: Ledger) -> pd.DataFrame:
-    """Every roll call of the source, with its ``place`` in ``data``."""
-    kept = pd.DataFrame({name: data[name].values for name in [*IDENTIFIERS, "date"] if name in data})
-    kept = kept.assign(congress=data["rollcall_congress"].values, place=np.arange(len(kept)))
-    dropped = [[congress, *row] for congress, entry in ledger.items() for row in entry["rollcalls"]]
-    dropped_table = pd.DataFrame(dropped, columns=["congress", *IDENTIFIERS]).assign(place=_DROPPED)
-    table = pd.concat([kept, dropped_table], ignore_index=True) if dropped else kept
-    table = table.reindex(columns=["congress", "place", "date", *IDENTIFIERS])
-    return table.assign(rollnumber=table["rollnumber"].map(match_key))
-
-
-def _match(table: pd.DataFrame, data: xr.Dataset, rollcalls: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
-    """The rows of one table that concern ``data``, each with its row of ``rollcalls`` and its party's key."""
-    facts = provenance(data)
-    if "congress" in table and facts.get("numbered_terms", True):
-        table = table[table["congress"].isin(list(ledger))]
-    elif "congress" in table:
-        if table["congress"].nunique() > 1:
-            raise DataError(f"{table.attrs['source']}: has several Congresses, but the votes name none")
-        table = table.drop(columns="congress")
-
-    chamber = facts.get("chamber")
-    if chamber and "chamber" in table:
-        other = ~table["chamber"].str.lower().isin([chamber, chamber[0], ""])
-        refuse_rows(
-            table, other, "a position in the {chamber}, but the votes are from the " + literal(chamber)
-        )
-    elif not chamber and table.attrs["path"] == BUILTIN:
-        raise DataError("the builtin positions are for the US House, and the votes have no column 'chamber'")
-
-    known = {
-        *data["party"].values.tolist(),
-        *(name for entry in ledger.values() for name in entry["parties"]),
-    }
-    keys = {match_key(name) for name in known}
-    usual = {_US_PARTIES.get(key, key): key for key in sorted(keys)}
-    spellings = {other: usual.get(_US_PARTIES.get(other, other)) for other in [*_US_PARTIES, *usual]}
-    party = table["party"].map(match_key).map(spellings | {key: key for key in keys})
-    listed = literal(", ".join(sorted(map(str, known))[:40]))
-    refuse_rows(table, ~party.isin(keys), "the party {party!r} is not among those in the votes: " + listed)
-
-    found = _find_rollcalls(table, rollcalls)
-    congress = rollcalls["congress"].to_numpy()[found]
-    return table[["direction", "evidence"]].assign(congress=congress, source_row=found, party=party)
-
-
-def _find_rollcalls(table: pd.DataFrame, rollcalls: pd.DataFrame) -> np.ndarray:
-    """Each position's row in ``rollcalls``. Every identifier that it gives must point to the same one."""
-    within = ["congress"] if "congress" in table else []
-    where = " in Congress {congress}" if within else ""
-    found = np.full(len(table), -1)
-    example = literal(", ".join(rollcalls["rollnumber"].head(2)))
-    for column in table.columns.intersection(["rollcall", "rollnumber"]):
-        keys = table[column].astype(object).map(match_key).astype("str")
-        rows = table.assign(key=keys)[~is_missing(keys)]
-        hit = _look_up(rows, rollcalls.rename(columns={"rollnumber": "key"}), [*within, "key"])
-        refuse_rows(rows, hit < 0, f"no roll call {{{column}}}{where}; the votes name theirs like {example}")
-        found[~is_missing(keys)] = hit
-        if (found >= 0).all():
-            break
-
-    clerk = ["session", "clerk_rollnumber"]
-    if set(clerk) <= set(table):
-        given = (table[clerk].fillna(0) > 0).all(axis=1).to_numpy()
-        hit = np.full(len(table), -1)
-        hit[given] = _look_up(table[given], rollcalls[rollcalls["clerk_rollnumber"] > 0], [*within, *clerk])
-        named = "Clerk's number {clerk_rollnumber} of session {session}" + where
-        refuse_rows(table, given & (hit < 0) & (found < 0), f"no roll call has the {named}")
-        checkable = given & (found >= 0) & (rollcalls["clerk_rollnumber"].to_numpy(dtype=float)[found] > 0)
-        refuse_rows(table, checkable & (hit != found), f"its roll call does not have the {named}")
-        found = np.where(found < 0, hit, found)
-    refuse_rows(table, found < 0, "names no roll call")
-
-    if "vote_date" in table:
-        stated = pd.to_datetime(table["vote_date"], format="%Y-%m-%d", errors="coerce")
-        actual = pd.to_datetime(rollcalls["date"].to_numpy(dtype=object)[found], "coerce", format="%Y-%m-%d")
-        # A vote after midnight may carry the day before.
-        apart = abs(stated.to_numpy() - actual.to_numpy()) > np.timedelta64(1, "D")
-        refuse_rows(table, apart, "its roll call was not held on {vote_date}; is the number the Clerk's?")
-    return found
-
-
-def _look_up(rows: pd.DataFrame, rollcalls: pd.DataFrame, keys: list[str]) -> np.ndarray:
-    """The label of the roll call with each row's ``keys``, or -1."""
-    index, wanted = (pd.MultiIndex.from_frame(frame[keys].astype(object)) for frame in (rollcalls, rows))
-    repeated = index.duplicated()
-    cause = "that number belongs to more than one roll call; add a column 'congress'"
-    refuse_rows(rows, wanted.isin(index[repeated]), cause)
-    return np.append(rollcalls.index[~repeated], -1)[index[~repeated].get_indexer(wanted)]
+    names = [name for name, _ in layers]
+    return validate(
+        with_ledger(data, ledger, inputs=inputs | hashes, positions=list(hashes), signal_sources=names)
+    )

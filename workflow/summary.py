@@ -14,6 +14,8 @@ _SOURCES = {
     "model-labelled from leaders' speeches": ["speech_explicit", "speech_implied"],
     "inferred from the days on which leaders spoke": ["speaking_day"],
     "coded by rules from the Congressional Record": ["rule_coded"],
+    "the party line: the way most of the party voted": ["party_line"],
+    "those that the President announced, for his own party": ["president"],
 }
 
 

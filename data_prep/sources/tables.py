@@ -24,7 +24,7 @@ from party_loyalty.data_prep.files.tables import (
     refuse_rows,
     require,
 )
-from party_loyalty.data_prep.filters import Filters, drop_uninformative, is_president
+from party_loyalty.data_prep.filters import Filters, drop_uninformative, is_president, set_president_aside
 from party_loyalty.data_prep.signals import Positions, with_positions
 from party_loyalty.data_prep.sources import pscl
 from party_loyalty.data_prep.sources.vote_cells import (
@@ -40,7 +40,7 @@ _ALIASES = ALIASES | {"rollnumber": "rollcall", "cast_code": "vote", "icpsr": "l
 
 def load_votes(
     votes: Source,
-    positions: Positions,
+    positions: Positions = "party-line",
     *,
     codes: Codes | None = None,
     direction_codes: Codes | None = None,
@@ -75,8 +75,9 @@ def load_votes(
 
     terms = _terms(table, congress, read_vote_cells(table, congress, codes), leaders)
     for term in terms:
-        if from_r and filters.president and "state" in term.seats:
-            term.drop_seats("president", is_president(term.seats))
+        term.record_votes("leader_vote", term.seats["is_leader"])
+        if from_r and "state" in term.seats:
+            set_president_aside(term, is_president(term.seats), filters)
         drop_uninformative(term, filters)
     facts = {"chamber": chamber, "inputs": inputs, "numbered_terms": "congress" in table}
     return with_positions(

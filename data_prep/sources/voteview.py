@@ -12,8 +12,14 @@ from party_loyalty.data_prep.codes import Codes
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.files.tables import SHIPPED, Source, file_hash
-from party_loyalty.data_prep.filters import Filters, drop_uninformative, is_delegate, is_president
-from party_loyalty.data_prep.signals import Positions, with_positions
+from party_loyalty.data_prep.filters import (
+    Filters,
+    drop_uninformative,
+    is_delegate,
+    is_president,
+    set_president_aside,
+)
+from party_loyalty.data_prep.signals import Positions, house_default, with_positions
 from party_loyalty.data_prep.sources import voteview_files as files
 from party_loyalty.data_prep.sources.leaders import mark_leaders, read_leaders
 
@@ -35,7 +41,7 @@ def load_voteview(
 
     ``data_dir`` is laid out like Voteview's site (``votes/``, ``members/``, ``rollcalls/``) or holds the
     files directly; without it they are downloaded once into the user's cache. ``positions`` is as in
-    ``with_positions``, by default ``"builtin"`` for the House and none for the Senate; ``[]`` means none.
+    ``with_positions``, by default ``"builtin"`` if that has any of the Houses, and else ``"party-line"``.
     ``leaders`` replaces the shipped table of House leaders (see ``read_leaders``).
 
     Source: Lewis, Poole, Rosenthal, Boche, Rudkin and Sonnet, *Voteview: Congressional Roll-Call Votes
@@ -57,8 +63,7 @@ def load_voteview(
         term = _read_term(congress, members, rollcalls, votes)
         if offices is not None:
             mark_leaders(term, offices)
-        if filters.president:
-            term.drop_seats("president", is_president(term.seats))
+        set_president_aside(term, is_president(term.seats), filters)
         if filters.delegates:
             term.drop_seats("delegates", is_delegate(term.seats))
         if filters.speaker_elections and house:
@@ -69,7 +74,7 @@ def load_voteview(
     inputs = {path.name: file_hash(path) for three in paths.values() for path in three}
     data = assemble(terms, chamber=chamber, inputs=inputs, filters=asdict(filters))
     if positions is None:
-        positions = "builtin" if house else []
+        positions = house_default(data["congress"].values) if house else "party-line"
     return with_positions(data, positions, direction_codes=direction_codes)
 
 

@@ -169,3 +169,13 @@ def test_matrix_limit(chamber, monkeypatch):
     monkeypatch.setattr(assembly, "MAX_MATRIX_CELLS", 479)
     with pytest.raises(DataError, match="60 roll calls by 8 seats"):
         load_votes(chamber, [])
+
+
+def test_a_party_has_a_leader_vote_where_its_leaders_who_voted_agree(chamber):
+    chamber.loc[chamber.eval("legislator == 102 and rollcall <= 10"), "vote"] = 0
+    data = load_votes(chamber, [], leaders=[101, 102])
+    first, second = (chamber["vote"][chamber["legislator"] == who].to_numpy() for who in (101, 102))
+    assert (first == -second).any()
+    np.testing.assert_array_equal(data["leader_vote"].sel(party="Red"), np.sign(first + second))
+    assert not data["leader_vote"].sel(party="Blue").any()
+    assert "leader_vote" not in load_votes(chamber, [])

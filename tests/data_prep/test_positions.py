@@ -92,10 +92,10 @@ def test_strongest_evidence_disagreement_and_free_votes(house):
     assert provenance(data)["exclusions"]["positions_with_leaders_divided"] == 1
 
 
-def test_a_later_table_replaces_congress_by_congress(chamber, stances):
+def test_a_later_table_replaces_by_party_and_congress(chamber, stances):
     later = pd.DataFrame({"congress": [1], "rollcall": 9, "party": "blue", "direction": "aye"})
     data = load_votes(chamber, [stances, later])
-    assert signals(data) == {(1, 9, "Blue", 1), (2, 7, "Red", -1)}
+    assert signals(data) == {(1, 9, "Blue", 1), (1, 3, "Red", 1), (2, 7, "Red", -1)}
     assert len(provenance(data)["inputs"]) == 3
 
 

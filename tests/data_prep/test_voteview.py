@@ -161,7 +161,7 @@ def test_real_house(shared):
 def test_real_senate(shared):
     options = {"chamber": "Senate", "data_dir": shared / "formats"}
     data = load_voteview(111, **options)
-    assert not data["signal"].any()
+    assert set(data["evidence"].values.ravel()) == {"", "party_line"}
     assert "USA" not in data["state"].values
     with pytest.raises(DataError, match="position in the House, but the votes are from the senate"):
         load_voteview(111, positions="builtin", **options)

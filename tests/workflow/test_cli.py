@@ -40,7 +40,6 @@ def test_at_the_cap_the_run_is_saved_and_the_failures_named(files, capsys):
     ("arguments", "words"),
     [
         ("--votes absent.csv --positions positions.csv", "absent.csv"),
-        ("--votes votes.csv", "--positions"),
         ("--votes positions.csv --positions positions.csv", "positions.csv"),
         ("--votes votes.csv --positions positions.csv --chamber senate", "does not apply"),
         ("--congress 113-103 --data .", "113-103"),

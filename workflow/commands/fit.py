@@ -60,12 +60,15 @@ def _load(args: argparse.Namespace) -> "xr.Dataset":
     for name in unusable:
         if getattr(args, name):
             raise ValueError(f"--{name} does not apply with --{source}")
-    if not args.positions and args.prior != "none" and (args.votes or args.chamber == "senate"):
-        raise ValueError("loyalty needs the leaders' positions: pass --positions FILE, or --prior none")
     filters = Filters() if args.min_votes is None else Filters(min_votes=args.min_votes)
     common = {"direction_codes": args.direction_codes, "filters": filters}
     if args.votes:
-        return load_votes(args.votes, args.positions or [], codes=args.codes, **common)
+        return load_votes(
+            args.votes,
+            args.positions or ([] if args.prior == "none" else "party-line"),
+            codes=args.codes,
+            **common,
+        )
     return load_voteview(
         args.congress,
         chamber=args.chamber or "house",

@@ -1,0 +1,107 @@
+"""Match the rows of a table of positions to a Dataset's roll calls and parties."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.data_prep.dataset import provenance
+from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.files.tables import is_missing, literal, match_key, refuse_rows
+from party_loyalty.data_prep.ledger import IDENTIFIERS, Ledger
+from party_loyalty.data_prep.parties import US_PARTIES
+from party_loyalty.data_prep.positions import BUILTIN
+
+DROPPED = -1
+
+
+def source_rollcalls(data: xr.Dataset, ledger: Ledger) -> pd.DataFrame:
+    """Every roll call of the source, with its ``place`` in ``data``."""
+    kept = pd.DataFrame({name: data[name].values for name in [*IDENTIFIERS, "date"] if name in data})
+    kept = kept.assign(congress=data["rollcall_congress"].values, place=np.arange(len(kept)))
+    dropped = [[congress, *row] for congress, entry in ledger.items() for row in entry["rollcalls"]]
+    dropped_table = pd.DataFrame(dropped, columns=["congress", *IDENTIFIERS]).assign(place=DROPPED)
+    table = pd.concat([kept, dropped_table], ignore_index=True) if dropped else kept
+    table = table.reindex(columns=["congress", "place", "date", *IDENTIFIERS])
+    return table.assign(rollnumber=table["rollnumber"].map(match_key))
+
+
+def match_positions(
+    table: pd.DataFrame, data: xr.Dataset, rollcalls: pd.DataFrame, ledger: Ledger
+) -> pd.DataFrame:
+    """A table's rows that concern ``data``, each with its row of ``rollcalls`` and its party's label."""
+    facts = provenance(data)
+    if "congress" in table and facts.get("numbered_terms", True):
+        table = table[table["congress"].isin(list(ledger))]
+    elif "congress" in table:
+        if table["congress"].nunique() > 1:
+            raise DataError(f"{table.attrs['source']}: has several Congresses, but the votes name none")
+        table = table.drop(columns="congress")
+
+    chamber = facts.get("chamber")
+    if chamber and "chamber" in table:
+        other = ~table["chamber"].str.lower().isin([chamber, chamber[0], ""])
+        refuse_rows(
+            table, other, "a position in the {chamber}, but the votes are from the " + literal(chamber)
+        )
+    elif not chamber and table.attrs["path"] == BUILTIN:
+        raise DataError("the builtin positions are for the US House, and the votes have no column 'chamber'")
+
+    known = {
+        *data["party"].values.tolist(),
+        *(name for entry in ledger.values() for name in entry["parties"]),
+    }
+    labels = {match_key(name): name for name in sorted(known)}
+    usual = {US_PARTIES.get(key, key): name for key, name in labels.items()}
+    spellings = {other: usual.get(US_PARTIES.get(other, other)) for other in [*US_PARTIES, *usual]}
+    party = table["party"].map(match_key).map(spellings | labels)
+    listed = literal(", ".join(sorted(known)[:40]))
+    refuse_rows(table, party.isna(), "the party {party!r} is not among those in the votes: " + listed)
+
+    found = _find_rollcalls(table, rollcalls)
+    congress = rollcalls["congress"].to_numpy()[found]
+    return table[["direction", "evidence"]].assign(congress=congress, source_row=found, party=party)
+
+
+def _find_rollcalls(table: pd.DataFrame, rollcalls: pd.DataFrame) -> np.ndarray:
+    """Each position's row in ``rollcalls``. Every identifier that it gives must point to the same one."""
+    within = ["congress"] if "congress" in table else []
+    where = " in Congress {congress}" if within else ""
+    found = np.full(len(table), -1)
+    example = literal(", ".join(rollcalls["rollnumber"].head(2)))
+    for column in table.columns.intersection(["rollcall", "rollnumber"]):
+        keys = table[column].astype(object).map(match_key).astype("str")
+        rows = table.assign(key=keys)[~is_missing(keys)]
+        hit = _look_up(rows, rollcalls.rename(columns={"rollnumber": "key"}), [*within, "key"])
+        refuse_rows(rows, hit < 0, f"no roll call {{{column}}}{where}; the votes name theirs like {example}")
+        found[~is_missing(keys)] = hit
+        if (found >= 0).all():
+            break
+
+    clerk = ["session", "clerk_rollnumber"]
+    if set(clerk) <= set(table):
+        given = (table[clerk].fillna(0) > 0).all(axis=1).to_numpy()
+        hit = np.full(len(table), -1)
+        hit[given] = _look_up(table[given], rollcalls[rollcalls["clerk_rollnumber"] > 0], [*within, *clerk])
+        named = "Clerk's number {clerk_rollnumber} of session {session}" + where
+        refuse_rows(table, given & (hit < 0) & (found < 0), f"no roll call has the {named}")
+        checkable = given & (found >= 0) & (rollcalls["clerk_rollnumber"].to_numpy(dtype=float)[found] > 0)
+        refuse_rows(table, checkable & (hit != found), f"its roll call does not have the {named}")
+        found = np.where(found < 0, hit, found)
+    refuse_rows(table, found < 0, "names no roll call")
+
+    if "vote_date" in table:
+        stated = pd.to_datetime(table["vote_date"], format="%Y-%m-%d", errors="coerce")
+        actual = pd.to_datetime(rollcalls["date"].to_numpy(dtype=object)[found], "coerce", format="%Y-%m-%d")
+        # A vote after midnight may carry the day before.
+        apart = abs(stated.to_numpy() - actual.to_numpy()) > np.timedelta64(1, "D")
+        refuse_rows(table, apart, "its roll call was not held on {vote_date}; is the number the Clerk's?")
+    return found
+
+
+def _look_up(rows: pd.DataFrame, rollcalls: pd.DataFrame, keys: list[str]) -> np.ndarray:
+    """The label of the roll call with each row's ``keys``, or -1."""
+    index, wanted = (pd.MultiIndex.from_frame(frame[keys].astype(object)) for frame in (rollcalls, rows))
+    repeated = index.duplicated()
+    cause = "that number belongs to more than one roll call; add a column 'congress'"
+    refuse_rows(rows, wanted.isin(index[repeated]), cause)
+    return np.append(rollcalls.index[~repeated], -1)[index[~repeated].get_indexer(wanted)]
