@@ -91,12 +91,14 @@ def assemble(terms: Sequence[SourceTerm], **facts: Any) -> xr.Dataset:
                 party_votes[name][rows, place] = by_party[parties[place]][term.kept_rollcalls]
 
     # A legislator's name and the like come from the last Congress that gives them.
-    people = seats.drop(columns=["congress", "party", "is_leader"]).groupby("legislator").last()
+    personal = seats.columns.drop(["congress", "party", "is_leader", "district"], errors="ignore")
+    people = seats[personal].groupby("legislator").last()
     variables: dict[str, Any] = {"vote": (("rollcall", "column"), vote)}
     variables["signal"] = (("rollcall", "party"), np.zeros((len(vote), len(parties)), np.int8))
     variables |= {name: (("rollcall", "party"), values) for name, values in party_votes.items()}
     variables |= {name: ("rollcall", _values(rollcalls[name])) for name in rollcalls}
-    variables |= {f"seat_{key}": ("seat", _values(seats[key])) for key in ("legislator", "congress", "party")}
+    of_seat = [key for key in ("legislator", "congress", "party", "state", "district") if key in seats]
+    variables |= {f"seat_{key}": ("seat", _values(seats[key])) for key in of_seat}
     variables |= {"is_leader": ("seat", seats["is_leader"].to_numpy(dtype=bool))}
     variables |= {name: ("legislator", _values(people[name])) for name in people}
     coords = {

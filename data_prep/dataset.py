@@ -6,7 +6,7 @@ largest roster, not as the number of people who ever served, and its size follow
 Dimensions
     ``legislator``  the source's identifiers (ICPSR numbers for Voteview), sorted
     ``congress``    integers, sorted
-    ``party``       labels, sorted (``D``, ``I`` and ``R`` for Voteview)
+    ``party``       labels, sorted (for Voteview ``D``, ``I``, ``R`` and the names of other parties)
     ``rollcall``    0, 1, ... in order of Congress
     ``seat``        0, 1, ... in order of Congress
     ``column``      a place in a roster: the k-th seat of a Congress votes in column k
@@ -25,6 +25,7 @@ Where the source has them
     ``date``, ``bill``, ``question``, ``description (rollcall)``   text, empty if unknown
     ``session``, ``clerk_rollnumber (rollcall)``   integers, 0 if unknown
     ``bioguide_id``, ``state``, ``nominate_dim1 (legislator)``
+    ``seat_state``, ``seat_district (seat)``   as in that Congress, where ``state`` is the legislator's last
 
 Attributes
     ``provenance``   JSON: ``chamber``, ``inputs`` (file name to SHA-256) and ``exclusions`` (cause to count)

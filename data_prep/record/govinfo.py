@@ -10,13 +10,13 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import IO
 
-import pooch
 import requests
 from requests.adapters import HTTPAdapter, Retry
 from tqdm import tqdm
 
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.record.granules import house_granule, is_granule
+from party_loyalty.data_prep.sources.download import cache_folder
 
 GOVINFO_URL = "https://www.govinfo.gov/content/pkg"
 PAUSE_SECONDS = 1.0
@@ -34,9 +34,7 @@ def fetch_days(days: Collection[str]) -> list[Path]:
     Raises ``DataError``, listing the days, if some fail for any reason other than that there is no issue.
     ``PARTY_LOYALTY_GOVINFO_URL`` names a mirror.
     """
-    folder = Path(
-        os.environ.get("PARTY_LOYALTY_CACHE") or pooch.os_cache("party-loyalty"), "record"
-    ).expanduser()
+    folder = cache_folder("record")
     folder.mkdir(parents=True, exist_ok=True)
     paths = {day: folder / f"CREC-{day}.zip" for day in sorted(days)}
     wanted = [day for day, path in paths.items() if not (path.is_file() or _marker(path).is_file())]

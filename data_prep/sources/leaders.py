@@ -1,10 +1,12 @@
 """Who led the parties, and how they voted."""
 
+import logging
+
 import numpy as np
 import pandas as pd
 
 from party_loyalty.data_prep.assembly import SourceTerm
-from party_loyalty.data_prep.congresses import opening_day
+from party_loyalty.data_prep.congresses import format_congresses, opening_day
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.files.cells import column_key
 from party_loyalty.data_prep.files.tables import (
@@ -19,12 +21,14 @@ from party_loyalty.data_prep.files.tables import (
 FLOOR_LEADERS = ["majority_leader", "minority_leader"]
 WHIPS = ["majority_whip", "minority_whip"]
 ROLES = ["speaker", *FLOOR_LEADERS, *WHIPS]
+_FIRST_SHIPPED = 101
+_log = logging.getLogger(__name__)
 
 
 def read_leaders(path: Source | None = None) -> pd.DataFrame:
     """A row per spell in office: ``role, party, name, bioguide_id, icpsr, start, end``.
 
-    The default is the shipped table of the House since 1989. ``start`` and ``end`` are timestamps, both
+    The default is the shipped table of the 101st-119th Houses. ``start`` and ``end`` are timestamps, both
     inclusive, and ``end`` is ``NaT`` for someone still in office.
     """
     table = read_table(
@@ -45,6 +49,16 @@ def read_leaders(path: Source | None = None) -> pd.DataFrame:
     refuse_rows(table, table["start"].isna(), "the start date is missing")
     refuse_rows(table, table["end"] < table["start"], "the spell ends before it starts")
     return table.reset_index(drop=True)
+
+
+def shipped_leaders(congresses: list[int]) -> pd.DataFrame:
+    """The shipped spells, cut to the Congresses that they cover in full. Warns of any later one."""
+    spells = read_leaders()
+    last_day = str(spells["end"].max().date())
+    if later := [congress for congress in congresses if opening_day(congress) >= last_day]:
+        message = "The shipped table of leaders ends on %s, so Congress %s has none; name them with --leaders"
+        _log.warning(message, last_day, format_congresses(later))
+    return spells.assign(start=spells["start"].clip(lower=pd.Timestamp(opening_day(_FIRST_SHIPPED))))
 
 
 def _dates(table: pd.DataFrame, column: str) -> pd.Series:

@@ -1,9 +1,11 @@
 """The US House or Senate, from Voteview's files."""
 
+import logging
 import os
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
@@ -11,7 +13,7 @@ from party_loyalty.data_prep.assembly import SourceTerm, assemble
 from party_loyalty.data_prep.codes import Codes
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.files.tables import SHIPPED, Source, file_hash
+from party_loyalty.data_prep.files.tables import Source, file_hash
 from party_loyalty.data_prep.filters import (
     Filters,
     drop_uninformative,
@@ -21,10 +23,12 @@ from party_loyalty.data_prep.filters import (
 )
 from party_loyalty.data_prep.signals import Positions, house_default, with_positions
 from party_loyalty.data_prep.sources import voteview_files as files
-from party_loyalty.data_prep.sources.leaders import mark_leaders, read_leaders
+from party_loyalty.data_prep.sources.download import download
+from party_loyalty.data_prep.sources.leaders import mark_leaders, read_leaders, shipped_leaders
+from party_loyalty.data_prep.sources.speaker_elections import elects_speaker
 
 _KINDS = ("members", "rollcalls", "votes")
-_ENDINGS = (".csv", ".csv.gz", ".csv.bz2", ".ord")
+_log = logging.getLogger(__name__)
 
 
 def load_voteview(
@@ -40,7 +44,7 @@ def load_voteview(
     """Load Congresses such as ``112``, ``range(103, 114)`` or ``"103,105-107"``.
 
     ``data_dir`` is laid out like Voteview's site (``votes/``, ``members/``, ``rollcalls/``) or holds the
-    files directly; without it they are downloaded once into the user's cache. ``positions`` is as in
+    files directly; without it they are downloaded into the user's cache. ``positions`` is as in
     ``with_positions``, by default ``"builtin"`` if that has any of the Houses, and else ``"party-line"``.
     ``leaders`` replaces the shipped table of House leaders (see ``read_leaders``).
 
@@ -51,54 +55,64 @@ def load_voteview(
     if chamber not in ("house", "senate"):
         raise DataError(f"the chamber must be 'house' or 'senate', not {chamber!r}")
     house = chamber == "house"
-    offices = read_leaders(leaders) if house or leaders is not None else None
-    elections = pd.read_csv(SHIPPED / "leadership" / "speaker_elections.csv")
+    numbers = parse_congresses(congresses)
+    offices = read_leaders(leaders) if leaders is not None else shipped_leaders(numbers) if house else None
     paths = {
-        congress: [_locate(data_dir, kind, f"{chamber[0].upper()}{congress:03d}_{kind}") for kind in _KINDS]
-        for congress in parse_congresses(congresses)
+        congress: download(_KINDS, chamber, congress)
+        if data_dir is None
+        else _locate(Path(data_dir).expanduser(), chamber, congress)
+        for congress in numbers
     }
 
-    terms = []
-    for congress, (members, rollcalls, votes) in paths.items():
-        term = _read_term(congress, members, rollcalls, votes)
+    reader, terms = files.Reader(chamber, numbers), []
+    for congress in numbers:
+        term, cast = _read_term(reader, congress, paths[congress])
         if offices is not None:
             mark_leaders(term, offices)
         set_president_aside(term, is_president(term.seats), filters)
         if filters.delegates:
             term.drop_seats("delegates", is_delegate(term.seats))
         if filters.speaker_elections and house:
-            term.drop_rollcalls("speaker_elections", _elects_speaker(term, elections))
+            term.drop_rollcalls("speaker_elections", elects_speaker(congress, term.rollcalls, cast))
+        _drop_unrecorded(term, cast, paths[congress]["votes"])
         drop_uninformative(term, filters)
         terms.append(term)
 
-    inputs = {path.name: file_hash(path) for three in paths.values() for path in three}
+    read = dict.fromkeys(path for by_kind in paths.values() for path in by_kind.values())
+    inputs = {path.name: file_hash(path) for path in read}
     data = assemble(terms, chamber=chamber, inputs=inputs, filters=asdict(filters))
     if positions is None:
         positions = house_default(data["congress"].values) if house else "party-line"
     return with_positions(data, positions, direction_codes=direction_codes)
 
 
-def _locate(data_dir: str | os.PathLike[str] | None, kind: str, stem: str) -> Path:
-    if data_dir is None:
-        from party_loyalty.data_prep.sources.download import download
-
-        return download(kind, f"{stem}.csv")
-    folder = Path(data_dir).expanduser()
-    for path in (place / f"{stem}{ending}" for place in (folder / kind, folder) for ending in _ENDINGS):
-        if path.is_file():
-            return path
-    raise DataError(f"{folder}: no {kind}/{stem}.csv; add it, or leave out --data to download it")
-
-
-def _read_term(congress: int, members: Path, rollcalls: Path, votes: Path) -> SourceTerm:
-    seats, calls = files.read_members(members, congress), files.read_rollcalls(rollcalls, congress)
-    vote = files.read_votes(votes, congress, pd.Index(calls["rollnumber"]), pd.Index(seats["legislator"]))
-    return SourceTerm(congress, vote, calls, seats)
+def _locate(folder: Path, chamber: str, congress: int) -> dict[str, Path]:
+    """The files of a Congress, by kind. The roll calls' may be absent."""
+    paths = {}
+    for kind in _KINDS:
+        names = files.file_names(kind, chamber, congress)
+        candidates = (place / name for name in names for place in (folder / kind, folder))
+        if path := next(filter(Path.is_file, candidates), None):
+            paths[kind] = path
+        elif kind != "rollcalls":
+            raise DataError(f"{folder}: no {kind}/{names[0]}; add it, or leave out --data to download it")
+    return paths
 
 
-def _elects_speaker(term: SourceTerm, elections: pd.DataFrame) -> pd.Series:
-    """Voteview codes these as yea and nay. The shipped list covers those that have no question."""
-    listed = term.rollcalls["rollnumber"].isin(
-        elections["rollnumber"][elections["congress"] == term.congress]
-    )
-    return listed | term.rollcalls["question"].str.fullmatch("election of (the )?speaker", case=False)
+def _read_term(reader: files.Reader, congress: int, paths: dict[str, Path]) -> tuple[SourceTerm, np.ndarray]:
+    """A Congress, and the cast codes behind its votes."""
+    seats = reader.members(paths["members"], congress)
+    calls = reader.rollcalls(paths["rollcalls"], congress) if "rollcalls" in paths else None
+    listed = None if calls is None else pd.Index(calls["rollnumber"])
+    cast, rollnumbers = reader.casts(paths["votes"], congress, pd.Index(seats["legislator"]), listed)
+    if calls is None:
+        calls = files.rollcall_table(pd.DataFrame({"rollnumber": rollnumbers}))
+    return SourceTerm(congress, files.SIGNS[cast], calls, seats), cast
+
+
+def _drop_unrecorded(term: SourceTerm, cast: np.ndarray, votes: Path) -> None:
+    """Leave out roll calls that the votes file lacks, which would otherwise pass for unanimous."""
+    if (absent := term.kept_rollcalls & ~cast.any(axis=1)).any():
+        count = term.drop_rollcalls("rollcalls_without_votes", absent)
+        message = "%s may be older than the roll-call file: it lacks %d of the roll calls of Congress %d"
+        _log.warning(message, votes, count, term.congress)
