@@ -13,8 +13,9 @@ from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.files.tables import Source
 from party_loyalty.data_prep.filters import Filters
 from party_loyalty.data_prep.record.confidence import Weights, confidence, shipped_weights
-from party_loyalty.data_prep.record.direction import Ballots
+from party_loyalty.data_prep.record.direction import LeaderVotes
 from party_loyalty.data_prep.record.docket import MAX_DAYS_BEFORE_VOTE, Docket
+from party_loyalty.data_prep.record.govinfo import fetch_days
 from party_loyalty.data_prep.record.granules import read_granules
 from party_loyalty.data_prep.record.links import Link, links
 from party_loyalty.data_prep.record.officers import officers
@@ -44,7 +45,7 @@ def derive_positions(
 ) -> pd.DataFrame:
     """The positions that the House's leaders took on the floor: a row per leader and roll call.
 
-    ``record`` is a folder or archive of govinfo's granules; without it they are downloaded once into the
+    ``record`` is a folder or archive of govinfo's granules; without it they are downloaded into the
     user's cache. ``data_dir`` and ``leaders`` are as in ``load_voteview``. ``whips`` adds the whips to the
     Speaker and the two floor leaders. Links under ``min_confidence`` are left out.
 
@@ -76,7 +77,7 @@ class Reading:
     congress: int
     links: list[Link]
     rollcalls: pd.DataFrame
-    ballots: Ballots
+    leader_votes: LeaderVotes
     missing_days: list[str]
 
     def positions(self, weights: Weights, min_confidence: float = MIN_CONFIDENCE) -> pd.DataFrame:
@@ -86,7 +87,7 @@ class Reading:
             if (chance := confidence(link, weights)) < min_confidence:
                 continue
             officer = link.speech.officer
-            direction, source = self.ballots.direction(officer, link.roll, link.appeals)
+            direction, source = self.leader_votes.direction(officer, link.roll, link.appeals)
             if direction:
                 rows.append(
                     {
@@ -138,13 +139,8 @@ def read_congress(
     if not ((rollcalls["clerk_rollnumber"] > 0) & (rollcalls["question"] != "")).any():
         raise DataError(f"the roll calls of Congress {congress} lack date, clerk_rollnumber or vote_question")
     vote_days = set(rollcalls["date"])
-    if record is None:
-        from party_loyalty.data_prep.record.govinfo import fetch_days
-
-        # The eve too: debate often comes the day before, and a vote after midnight is in that issue.
-        paths = fetch_days(_with_days_before(vote_days, 1))
-    else:
-        paths = [Path(record).expanduser()]
+    # The eve too: debate often comes the day before, and a vote after midnight is in that issue.
+    paths = fetch_days(_with_days_before(vote_days, 1)) if record is None else [Path(record).expanduser()]
     granules = read_granules(paths, _with_days_before(vote_days, MAX_DAYS_BEFORE_VOTE))
     speeches, tallies, days_read = collect(granules, roster)
     if not days_read:
@@ -152,10 +148,10 @@ def read_congress(
             f"{record or 'govinfo'}: no House granule of Congress {congress}; "
             "files must keep govinfo's names, such as CREC-2005-07-20-pt1-PgH6196.htm"
         )
-    docket, ballots = Docket(rollcalls, tallies), Ballots(data)
+    docket, leader_votes = Docket(rollcalls, tallies), LeaderVotes(data)
     printed = {roll.date for roll in docket.rolls if roll.tally}
-    found = [link for speech in speeches for link in links(speech, docket, ballots)]
-    return Reading(congress, found, rollcalls, ballots, sorted(vote_days - days_read - printed))
+    found = [link for speech in speeches for link in links(speech, docket, leader_votes)]
+    return Reading(congress, found, rollcalls, leader_votes, sorted(vote_days - days_read - printed))
 
 
 def _with_days_before(days: set[str], count: int) -> set[str]:

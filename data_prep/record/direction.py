@@ -26,7 +26,7 @@ def spoken_direction(appeals: list[Appeal]) -> int:
     return int(np.sign(balance)) if 2 * abs(balance) >= len(appeals) else 0
 
 
-class Ballots:
+class LeaderVotes:
     """The votes of one Congress, looked up by roll number."""
 
     def __init__(self, data: xr.Dataset) -> None:

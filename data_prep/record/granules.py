@@ -12,11 +12,16 @@ from pathlib import Path, PurePosixPath
 
 from party_loyalty.data_prep.errors import DataError
 
+ISSUE_NAME = r"CREC-\d{4}-\d\d-\d\d(?:-[iv]\d+)*"
+
+# In place of a page number a name can have anything, such as "null" or "-FrontMatter".
 _NAME = re.compile(
-    r"(?P<id>CREC-(?P<date>\d{4}-\d\d-\d\d)(?:-v\d+)?-pt(?P<part>\d+)-Pg(?P<section>[HS])(?P<page>\d+)(?:-(?P<item>\d+))?)"
+    rf"(?P<id>{ISSUE_NAME}-pt(?P<part>\d+)-Pg(?P<section>[HS])(?:(?P<page>\d+)|[a-z-]*?)(?:-(?P<item>\d+))?)"
     r"\.(?P<form>html?|txt)",
     re.I,
 )
+_DATE = slice(len("CREC-"), len("CREC-1994-01-25"))
+_PRINTED_PAGE = re.compile(r"\[Pages? [HS](\d+)")
 _HEADER = re.compile(r"\A.{0,600}?^From the Congressional Record Online[^\n]*", re.S | re.M)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
@@ -35,11 +40,14 @@ _DAMAGE = (
 
 @dataclass(frozen=True)
 class Granule:
-    """``order`` sorts granules as the Record prints them: by date, part, page and place on the page."""
+    """``order`` sorts granules as the Record prints them: by date, part, page and place on the page.
+
+    The page is 0 where neither the name nor the text gives one.
+    """
 
     id: str
     date: str
-    order: tuple[str, int, int, int]
+    order: tuple[str, int, int, float]
     text: str
 
 
@@ -54,8 +62,9 @@ def house_granule(name: str, content: bytes) -> Granule | None:
         return None
     if named["form"].lower() != "txt":
         text = html.unescape(_TAG.sub("", text))
-    order = (named["date"], int(named["part"]), int(named["page"]), int(named["item"] or 1))
-    return Granule(named["id"], named["date"], order, _HEADER.sub("", text))
+    day, page = named["id"][_DATE], named["page"] or next(iter(_PRINTED_PAGE.findall(text)), 0)
+    order = (day, int(named["part"]), int(page), int(named["item"] or 1))
+    return Granule(named["id"], day, order, _HEADER.sub("", text))
 
 
 def is_granule(name: str) -> bool:
@@ -65,7 +74,7 @@ def is_granule(name: str) -> bool:
 
 def _wanted(name: str, days: Container[str]) -> bool:
     named = _NAME.fullmatch(PurePosixPath(name).name)
-    return named is not None and named["date"] in days
+    return named is not None and named["id"][_DATE] in days
 
 
 def _files(path: Path, days: Container[str]) -> Iterator[tuple[str, bytes]]:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from math import log1p
 
-from party_loyalty.data_prep.record.direction import Ballots, as_put
+from party_loyalty.data_prep.record.direction import LeaderVotes, as_put
 from party_loyalty.data_prep.record.docket import Docket, RollCall, days_between, words
 from party_loyalty.data_prep.record.questions import cited_measures
 from party_loyalty.data_prep.record.relations import related_votes
@@ -34,7 +34,7 @@ class Link:
     features: dict[str, float]
 
 
-def links(speech: Speech, docket: Docket, ballots: Ballots) -> list[Link]:
+def links(speech: Speech, docket: Docket, leader_votes: LeaderVotes) -> list[Link]:
     """A link for every roll call that stands in some relation to a speech."""
     said = sentences(speech.turns)
     text = " ".join(said)
@@ -70,7 +70,7 @@ def links(speech: Speech, docket: Docket, ballots: Ballots) -> list[Link]:
             own = [a for a in own if substitute and re.search("substitute|alternative", a.sentence)]
         own = [as_put(appeal, roll) for appeal in own]
         # Leaders vote as they speak, so an appeal for the other side is about something else, or a quotation.
-        cast = ballots.own_vote(speech.officer, roll, own)
+        cast = leader_votes.own_vote(speech.officer, roll, own)
         own = [appeal for appeal in own if appeal.direction != -cast]
         mentioned = sum(mentions[topic] for topic in topics)
         features = of_speech | {

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from party_loyalty.data_prep.record.granules import Granule
 from party_loyalty.data_prep.record.officers import Officer
@@ -11,8 +11,9 @@ from party_loyalty.data_prep.record.proceedings import Question, follow
 from party_loyalty.data_prep.record.questions import cited_measures
 from party_loyalty.data_prep.record.turns import CHAIR, REPORTER, heading, split_turns
 
-type Place = tuple[str, int, int, int, int]  # a granule's order, then the turn within it
+type Place = tuple[str, int, int, float, int]  # a granule's order, then the turn within it
 
+_AFTER_ALL_PARTS = 99
 _TIMED_DEBATE = re.compile(
     r"\bI (?:\w+ ){0,4}yield (?:\S+ ){1,4}(?:minutes?|time)|strike the (?:last|requisite)"
 )
@@ -50,6 +51,26 @@ class Tally:
     question: Question
 
 
+def _placed(granules: Iterable[Granule], tallies: list[Tally]) -> Iterator[Granule]:
+    """The granules, with those that have no page last, when ``tallies`` holds the others' roll calls.
+
+    One that prints roll calls belongs just before the day's next. Any other stays at the start of its day,
+    where a speech can still bear on all the day's votes.
+    """
+    unpaged = []
+    for granule in granules:
+        if granule.order[2]:
+            yield granule
+        else:
+            unpaged.append((max((turn.roll for turn in split_turns(granule.text)), default=0), granule))
+    for last_roll, granule in sorted(unpaged, key=lambda pair: -pair[0]):
+        if last_roll:
+            later = [t.place for t in tallies if t.place[0] == granule.date and t.question.roll > last_roll]
+            day, part, page, item, _ = min(later, default=(granule.date, _AFTER_ALL_PARTS, 0, 0, 0))
+            granule = replace(granule, order=(day, part, page, item - 0.01))
+        yield granule
+
+
 def collect(
     granules: Iterable[Granule], officers: list[Officer]
 ) -> tuple[list[Speech], list[Tally], set[str]]:
@@ -57,7 +78,7 @@ def collect(
     speeches: list[Speech] = []
     tallies: list[Tally] = []
     days = set()
-    for granule in granules:
+    for granule in _placed(granules, tallies):
         days.add(granule.date)
         serving = [officer for officer in officers if officer.start <= granule.date <= officer.end]
         turns = split_turns(granule.text)

@@ -2,11 +2,12 @@
 
 import argparse
 import io
+import os
 import tarfile
 import textwrap
 import threading
 import zipfile
-from datetime import date
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pandas as pd
@@ -17,6 +18,7 @@ from party_loyalty.data_prep import DataError, Filters, load_voteview, read_posi
 from party_loyalty.data_prep.files.writing import write_csv
 from party_loyalty.data_prep.record import derive_positions, govinfo
 from party_loyalty.data_prep.record.granules import read_granules
+from party_loyalty.data_prep.record.speeches import collect
 
 DAY, NEXT_DAY = "2021-03-02", "2021-03-03"
 MEMBERS = [
@@ -191,13 +193,13 @@ def test_unknown_and_missing_leaders(house):
         coded(house | {"leaders": roster[1:]}, FOR_THE_BILL)
 
 
-def package(day, paragraphs):
+def package(day, paragraphs, page_id="H10"):
     """A day as govinfo packs it, with a Senate granule and a PDF."""
     page = "<html><body><pre>\n[{}]\nFrom the Congressional Record Online\n\n{}</pre></body></html>"
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(
-            f"CREC-{day}/html/CREC-{day}-pt1-PgH10.htm", page.format("House", granule(*paragraphs))
+            f"CREC-{day}/html/CREC-{day}-pt1-Pg{page_id}.htm", page.format("House", granule(*paragraphs))
         )
         archive.writestr(f"CREC-{day}/html/CREC-{day}-pt1-PgS10.htm", page.format("Senate", ""))
         archive.writestr(f"CREC-{day}/pdf/CREC-{day}.pdf", "%PDF")
@@ -285,13 +287,19 @@ def test_a_file_corrected_in_a_spreadsheet_reaches_the_signals(house, tmp_path, 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    """A stand-in for govinfo on loopback. ``answers`` maps a day to its replies; the last repeats."""
+    """A stand-in for govinfo on loopback. ``answers`` maps an issue to its replies; the last repeats.
+
+    The sitemap lists those issues, unless ``sitemap`` is set to another reply.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            day = self.path.removeprefix("/CREC-").removesuffix(".zip")
-            site.asked.append(day)
-            replies = site.answers.get(day, [(404, {}, b"")])
+            if self.path == "/sitemap/CREC_2021_sitemap.xml":
+                urls = [f"<url><loc>/app/details/CREC-{name}</loc></url>" for name in site.answers]
+                replies = [site.sitemap or (200, {}, f"<urlset>{''.join(urls)}</urlset>".encode())]
+            else:
+                site.asked.append(self.path.removeprefix("/content/pkg/CREC-").removesuffix(".zip"))
+                replies = site.answers.get(site.asked[-1], [(404, {}, b"")])
             status, headers, body = replies.pop(0) if len(replies) > 1 else replies[0]
             self.send_response(status)
             for name, value in headers.items():
@@ -303,8 +311,8 @@ def server(tmp_path, monkeypatch):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as site:
-        site.answers, site.asked, site.waits = {}, [], []
-        monkeypatch.setenv("PARTY_LOYALTY_GOVINFO_URL", f"http://127.0.0.1:{site.server_port}")
+        site.answers, site.asked, site.waits, site.sitemap = {}, [], [], None
+        monkeypatch.setenv("PARTY_LOYALTY_GOVINFO_URL", f"http://127.0.0.1:{site.server_port}/content/pkg")
         monkeypatch.setenv("PARTY_LOYALTY_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(govinfo.time, "sleep", site.waits.append)
@@ -313,36 +321,79 @@ def server(tmp_path, monkeypatch):
         site.shutdown()
 
 
-def test_download_waits_as_told_caches_the_house_and_lists_absent_days(house, server, tmp_path):
-    server.answers[DAY] = [(503, {"Retry-After": "30"}, b""), (200, {}, package(DAY, FOR_THE_BILL))]
-    server.answers[NEXT_DAY] = [(302, {"Location": "/error"}, b"")]
-    server.answers["/error"] = [(200, {}, b"<html>Page Not Found</html>")]
+WEB_PAGE = (200, {}, b"\n<!DOCTYPE html><html>Generating File</html>")
+
+
+def issue(day, page_id="H10"):
+    return 200, {}, package(day, FOR_THE_BILL, page_id)
+
+
+def granule_ids(paths):
+    return [granule.id.removeprefix("CREC-") for granule in read_granules(paths, {DAY, NEXT_DAY})]
+
+
+@pytest.mark.parametrize(
+    ("busy", "wait"),
+    [((503, {"Retry-After": "45"}, b""), 45), ((503, {"Retry-After": "soon"}, b""), 30), (WEB_PAGE, 30)],
+)
+def test_download_waits_for_the_zip_caches_the_house_and_lists_absent_days(
+    house, server, tmp_path, busy, wait
+):
+    server.answers[DAY] = [*[busy] * 7, issue(DAY)]
     table = derive_positions(117, **house)
     assert table["rollnumber"].tolist() == [5] and table.attrs["missing_days"] == [NEXT_DAY]
-    assert 30 in server.waits
-    (cached,) = (tmp_path / "cache" / "record").glob("*.zip")
-    with zipfile.ZipFile(cached) as archive:
+    assert server.waits.count(wait) == 7
+    with zipfile.ZipFile(tmp_path / "cache" / "govinfo" / f"CREC-{DAY}.zip") as archive:
         assert archive.namelist() == [f"CREC-{DAY}/html/CREC-{DAY}-pt1-PgH10.htm"]
-    server.asked.clear()
+    server.waits.clear()  # there is a pause before every request
     assert derive_positions(117, **house).attrs["missing_days"] == [NEXT_DAY]
-    assert server.asked == []
+    assert server.waits == []
 
 
-def test_a_day_is_asked_for_again_if_it_is_recent_or_the_site_had_nothing(server):
-    today = str(date.today())
-    assert govinfo.fetch_days([DAY]) == []
-    server.answers[DAY] = [(200, {}, package(DAY, FOR_THE_BILL))]
-    for _ in range(2):
-        assert len(govinfo.fetch_days([DAY, today])) == 1
-    assert server.asked == [DAY, DAY, today, today]
+def test_every_issue_of_a_day_is_fetched_or_none(server):
+    server.answers = {
+        f"{DAY}-i79": [issue(f"{DAY}-i79")],
+        f"{DAY}-i80": [(403, {}, b""), issue(DAY, "H20")],
+        NEXT_DAY: [issue(NEXT_DAY)],
+        f"{NEXT_DAY}-v167": [issue(NEXT_DAY, "Hnull-7")],
+    }
+    with pytest.raises(DataError, match=rf"for {DAY} \(the server answered 403\)\. Run"):
+        govinfo.fetch_days([DAY, NEXT_DAY])
+    assert granule_ids(govinfo.fetch_days([DAY, NEXT_DAY])) == [
+        f"{DAY}-i79-pt1-PgH10",
+        f"{DAY}-pt1-PgH20",
+        f"{NEXT_DAY}-pt1-PgH10",
+        f"{NEXT_DAY}-pt1-PgHnull-7",
+    ]
 
 
-@pytest.mark.parametrize("reply", [(429, {}, b""), (200, {}, b"<html>Sign in</html>")])
+@pytest.mark.parametrize("absent", [(404, {}, b""), WEB_PAGE, (302, {"Location": "/error"}, b"")])
+def test_without_a_sitemap_an_absent_day_neither_blocks_nor_is_remembered(server, absent):
+    server.sitemap, server.answers = (
+        absent,
+        {DAY: [absent], NEXT_DAY: [issue(NEXT_DAY)], "/error": [WEB_PAGE]},
+    )
+    assert granule_ids(govinfo.fetch_days([DAY, NEXT_DAY])) == [f"{NEXT_DAY}-pt1-PgH10"]
+    server.answers[DAY] = [issue(DAY)]
+    assert len(granule_ids(govinfo.fetch_days([DAY, NEXT_DAY]))) == 2
+
+
+def test_an_early_copy_is_fetched_again_and_serves_if_that_fails(server, caplog):
+    server.answers = {DAY: [issue(DAY), (403, {}, b""), issue(DAY, "H20")]}
+    for path in govinfo.fetch_days([DAY, NEXT_DAY]):
+        os.utime(path, (datetime(2021, 3, 4).timestamp(),) * 2)
+    assert granule_ids(govinfo.fetch_days([DAY])) == [f"{DAY}-pt1-PgH10"]
+    assert f"cached Record of {DAY}" in caplog.text
+    server.answers[NEXT_DAY] = [issue(NEXT_DAY)]
+    assert granule_ids(govinfo.fetch_days([DAY, NEXT_DAY])) == [f"{DAY}-pt1-PgH20", f"{NEXT_DAY}-pt1-PgH10"]
+
+
+@pytest.mark.parametrize("reply", [(429, {}, b""), WEB_PAGE, (200, {}, b"PK cut short")])
 def test_a_failed_day_is_named_and_the_next_run_resumes(server, reply):
-    server.answers = {DAY: [reply], NEXT_DAY: [(200, {}, package(NEXT_DAY, FOR_THE_BILL))]}
+    server.answers = {DAY: [reply], NEXT_DAY: [issue(NEXT_DAY)]}
     with pytest.raises(DataError, match=f"for {DAY} .*again"):
         govinfo.fetch_days([DAY, NEXT_DAY])
-    server.answers[DAY], server.asked = [(200, {}, package(DAY, FOR_THE_BILL))], []
+    server.answers[DAY], server.asked = [issue(DAY)], []
     assert len(govinfo.fetch_days([DAY, NEXT_DAY])) == 2
     assert server.asked == [DAY]
 
@@ -350,9 +401,26 @@ def test_a_failed_day_is_named_and_the_next_run_resumes(server, reply):
 def test_a_site_that_is_down_is_left_alone(server):
     days = [f"2021-03-0{day}" for day in range(1, 9)]
     server.answers = {day: [(403, {}, b"")] for day in days}
-    with pytest.raises(DataError, match="5 days from 2021-03-04 on were not tried"):
+    with pytest.raises(DataError, match=r"2021-03-05 \(not tried\) and 3 more days"):
         govinfo.fetch_days(days)
     assert server.asked == days[:3]
+
+
+@pytest.mark.parametrize("name", ["PgH-FrontMatter-2", "PgHnull-7"])
+@pytest.mark.parametrize("paged_rolls", [[], [16]])
+def test_a_granule_without_a_page_is_read_in_its_place(house, name, paged_rolls):
+    record = write_record(house, None, FOR_THE_BILL)
+    passage = ["The SPEAKER. The question is on the passage of the bill.", 15]
+    (record / f"CREC-{NEXT_DAY}-pt1-{name}.txt").write_text(granule(*passage))
+    (record / f"CREC-{NEXT_DAY}-pt1-PgH30.txt").write_text(granule(YIELD, *paged_rolls))
+    _, tallies, _ = collect(read_granules([record], {NEXT_DAY}), [])
+    assert [tally.question.roll for tally in tallies] == [15, *paged_rolls]
+    assert derive_positions(117, record=record, **house)["rollnumber"].tolist() == [5]
+
+
+def test_the_roll_calls_of_17_may_2022(shared):
+    _, tallies, _ = collect(read_granules([shared / "record" / "house_117.tar.xz"], {"2022-05-17"}), [])
+    assert [tally.question.roll for tally in tallies] == list(range(188, 208))
 
 
 def test_a_real_package_reads_as_plain_text(shared):
