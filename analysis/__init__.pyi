@@ -30,10 +30,10 @@ from .rivals.measures import rollcall_measures as rollcall_measures
 from .rivals.party_calls import PartyCalls as PartyCalls
 from .rivals.party_calls import minozzi_volden as minozzi_volden
 from .rivals.party_effects import snyder_groseclose as snyder_groseclose
-from .rivals.rank_gaps import party_averages as party_averages
 from .rivals.tallies import close_votes as close_votes
 from .rivals.unity import party_unity as party_unity
 from .rivals.unity import unity_votes as unity_votes
+from .scores.averages import party_averages as party_averages
 from .scores.comparisons import Contrast as Contrast
 from .scores.comparisons import compare_group as compare_group
 from .scores.comparisons import compare_members as compare_members

@@ -1,13 +1,31 @@
-"""What to call a chamber and its terms."""
+"""What to call a chamber, its terms and its signals."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+import pandas as pd
 import xarray as xr
 
 from party_loyalty.data_prep.congresses import format_congresses
 from party_loyalty.data_prep.dataset import provenance
+from party_loyalty.data_prep.party_line import EVIDENCE as PARTY_LINE
+
+# The kinds of evidence whose positions are not the leaders' own, and whom a member then follows.
+_FOLLOWED = {PARTY_LINE: "the party line", "president": "the President"}
+LEADERS = "the leaders"
+
+
+def from_leaders(evidence: str) -> bool:
+    """Whether a position of this kind is the leaders' own. One from a user's table is taken to be."""
+    return evidence not in _FOLLOWED
+
+
+def followed(data: xr.Dataset) -> str:
+    """Whom a loyal member follows, such as ``the leaders`` or ``the party line``."""
+    kinds = pd.unique(data["evidence"].values[data["signal"].values != 0])
+    names = {_FOLLOWED.get(kind, LEADERS) for kind in kinds} or {LEADERS}
+    return names.pop() if len(names) == 1 else "the party\u2019s position"
 
 
 @dataclass(frozen=True)

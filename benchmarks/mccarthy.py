@@ -24,8 +24,9 @@ from scipy.stats import bootstrap, mannwhitneyu
 
 from party_loyalty import fit, load_group, load_voteview
 from party_loyalty.analysis import group_sample, party_unity
+from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.logit import fit_logit
-from party_loyalty.analysis.scores.table import rankable, score_table
+from party_loyalty.analysis.scores.table import score_table
 
 WINDOW = "115-117"
 EVENTS = ["2023-01 McCarthy", "2023-10 motion to vacate"]
@@ -76,7 +77,9 @@ if __name__ == "__main__":
     run = fit(load_voteview(WINDOW, data_dir=args.data / "voteview"), cores=args.cores, progress=False)
     print(f"Fit of {WINDOW}; converged: {run.converged}")
     print(run.identification[["congress", "party", "supported", "reliability"]].to_string(index=False))
-    scores = rankable(score_table(run.data, run.estimates, run.draws, None)).merge(party_unity(run.data))
+    scores = rankable(score_table(run.data, run.estimates, run.draws, None, run.prior)).merge(
+        party_unity(run.data)
+    )
     returned = load_voteview(118, data_dir=args.data / "voteview")["legislator"].values
     rebels = load_group("speaker_rebels").query("status != 'not_voting'")
     for event in EVENTS:

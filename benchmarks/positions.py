@@ -14,7 +14,7 @@ from positions_train import TRAINING, labels, read, train
 from statsmodels.stats.proportion import proportion_confint
 
 from party_loyalty import fit, load_voteview
-from party_loyalty.analysis.scores.table import rankable
+from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.data_prep.record.confidence import shipped_weights
 
 

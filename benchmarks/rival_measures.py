@@ -16,7 +16,8 @@ from party_loyalty import fit
 from party_loyalty.analysis import minozzi_volden, party_unity
 from party_loyalty.analysis.rivals.party_calls import SIGNIFICANCE
 from party_loyalty.analysis.rivals.party_effects import party_regression
-from party_loyalty.analysis.rivals.tallies import party_support, seat_keys
+from party_loyalty.analysis.rivals.tallies import party_support
+from party_loyalty.analysis.scores.keys import seat_keys
 from party_loyalty.data_prep import Filters, load_voteview, select_congresses
 from party_loyalty.models.design import make_design
 from party_loyalty.models.sampler.mode import find_mode, settle_rollcalls

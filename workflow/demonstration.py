@@ -16,15 +16,8 @@ def demo(*, seed: int = 0, cores: int | None = None) -> tuple[Run, pd.DataFrame]
     rows = {
         "ideal point": _recovery(draws["ideal_point"], truth["ideal_point"]),
         "delta": _recovery(draws["delta"], truth["delta"]),
-        # A party's level is only weakly identified, so comparisons within it are the safer ones.
-        "delta within party": _recovery(_within_party(draws["delta"]), _within_party(truth["delta"])),
     }
     return run, pd.DataFrame(rows, ["correlation", "inside 95% interval"]).T
-
-
-def _within_party(delta: xr.DataArray) -> xr.DataArray:
-    caucus = delta["seat_party"].str.cat(delta["seat_congress"].astype(str), sep=" ")
-    return delta.groupby(caucus).map(lambda members: members - members.mean("seat"))
 
 
 def _recovery(draws: xr.DataArray, truth: xr.DataArray) -> list[float]:

@@ -10,6 +10,7 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty import analysis
+from party_loyalty.analysis.naming import LEADERS, followed
 from party_loyalty.analysis.replication.claims import GROUPS, UNTESTABLE, Evidence, judge_claims
 from party_loyalty.analysis.replication.exhibits import (
     FIRST_CONGRESS,
@@ -95,6 +96,8 @@ def replicate(
     data = load_voteview(_congresses(congresses, positions), data_dir=data_dir, positions=positions)
     if not data["signal"].values[data["rollcall_congress"].values == LAST_CONGRESS].any(axis=0).sum() >= 2:
         raise ValueError(f"the positions must cover both parties in Congress {LAST_CONGRESS}")
+    if followed(data) != LEADERS:
+        raise ValueError(f"the paper's claims are about the leaders' positions, not {followed(data)}")
     # Only the roster is used, so that those who had left by 2015 do not count as loyal.
     following = load_voteview(
         LAST_CONGRESS + 1, data_dir=data_dir, positions=[], filters=Filters(min_votes=0)

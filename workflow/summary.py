@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.analysis.naming import ChamberWords
+from party_loyalty.analysis.naming import ChamberWords, followed
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.analysis.scores.table import ends, one_sided, rankable
+from party_loyalty.analysis.scores.leaders import rankable
+from party_loyalty.analysis.scores.table import ends
 from party_loyalty.models.posterior.convergence import USUAL_RHAT
 
 _SHOWN = 5
+_MOST_REFUSALS = 8
 _SOURCES = {
     "model-labelled from leaders' speeches": ["speech_explicit", "speech_implied"],
     "inferred from the days on which leaders spoke": ["speaking_day"],
@@ -37,40 +39,43 @@ def summarise(run: Fit) -> str:
 def unsupported_lines(identification: pd.DataFrame, terms: ChamberWords) -> list[str]:
     """A line for each party whose loyalty cannot be told from its ideology, with the first reason."""
     refused = identification[~identification["supported"].astype(bool)]
-    return [
+    lines = [
         f"No scores for party {party} in {terms.name(rows['congress'])}: {rows['reason'].iloc[0]}"
         + (f" (in {rows['congress'].iloc[0]})" if rows["reason"].nunique() > 1 else "")
         for party, rows in refused.groupby("party")
     ]
+    if (more := len(lines) - _MOST_REFUSALS) > 1:
+        lines[_MOST_REFUSALS:] = [f"{more} more parties lack some scores; the report lists them all."]
+    return lines
 
 
 def _ranking(run: Fit, terms: ChamberWords) -> list[str]:
-    scores, ranked = run.scores, rankable(run.scores).sort_values("loyalty")
+    ranked = rankable(run.scores).sort_values("loyalty")
     if ranked.empty:
         return []
-    if sided := one_sided(ranked):
-        parties = ", ".join(
-            f"{p} ({terms.name(found)})" if terms.several else p for p, found in sided.items()
-        )
-        scale = f"Compare within a party, not with 50: nearly all scores lie on one side of it in {parties}."
-    else:
-        scale = "50 is a typical co-partisan with the same ideology."
-    if run.prior.kind == "random-walk":  # it carries a leader's circular score into their other terms
-        ranked = ranked[~ranked["legislator"].isin(scores["legislator"][scores["is_leader"]])]
     least, most = ends(ranked, _SHOWN)
-    return [
-        *("", f"Loyalty runs from 0 to 100. {scale}"),
+    lines = [
+        "",
+        f"Loyalty to {followed(run.data)} runs from 0 to 100, within party and {terms.word}.",
+        "50 is the average co-partisan with the same ideology, who would make the expected defections.",
         *("", "Least loyal", *_members(least, terms)),
         *("", "Most loyal", *_members(most, terms)),
     ]
+    notes = []
+    if pd.concat([least, most])["leans_on_other_terms"].any():
+        notes.append(f"* This score leans on the member's other {terms.plural}.")
+    if run.scores["circular"].any():
+        notes.append("Leaders' circular scores are not ranked.")
+    return [*lines, "", *notes] if notes else lines
 
 
 def _members(seats: pd.DataFrame, terms: ChamberWords) -> list[str]:
     return [
-        f"  {seat.loyalty:5.1f}"
-        + (f" [{seat.loyalty_low:5.1f}, {seat.loyalty_high:5.1f}]" if pd.notna(seat.loyalty_low) else "")
-        + f"  {seat.name} ({seat.party})"
+        f"  {seat.loyalty:5.1f}{'*' if seat.leans_on_other_terms else ' '}"
+        + (f"[{seat.loyalty_low:5.1f}, {seat.loyalty_high:5.1f}] " if pd.notna(seat.loyalty_low) else "")
+        + f" {seat.name} ({seat.party})"
         + (f", {terms.name([seat.congress])}" if terms.several else "")
+        + f": defected on {seat.defections} of {seat.signal_votes}, expected {seat.expected_defections:.1f}"
         for seat in seats.itertuples()
     ]
 

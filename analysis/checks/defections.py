@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.analysis.checks.signalled import joint_draws, signalled_rollcalls
-from party_loyalty.analysis.rivals.tallies import congress_votes
+from party_loyalty.analysis.checks.draws import joint_draws, rollcalls_to_check
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.members import scores_by_seat
+from party_loyalty.data_prep.blocks import vote_blocks
 from party_loyalty.models import simulate_votes
 
 
@@ -16,7 +17,7 @@ from party_loyalty.models import simulate_votes
 class DefectionCheck:
     """``members`` has a row per seat and ``rollcalls`` one per party position.
 
-    Each has the ``observed`` votes against the leaders' position, the ``expected`` number with its 95%
+    Each has the ``observed`` votes against the party's position, the ``expected`` number with its 95%
     interval ``low, high``, and ``p_value``: the share of simulations with more, plus half of those that tie.
     """
 
@@ -39,16 +40,20 @@ class DefectionCheck:
 
 
 def defection_check(run: Fit, *, seed: int = 0) -> DefectionCheck:
-    """Simulate the signalled roll calls anew from each joint draw, and count votes against the leaders."""
+    """Simulate the signalled roll calls anew from each joint draw, and count votes against the signal.
+
+    The signals stay as they were observed, a party line too. Unlike ``expected_defections`` in the scores,
+    ``expected`` includes each member's own loyalty.
+    """
     if run.method == "mode":
         raise ValueError("a predictive check needs posterior draws; fit with method 'mcmc'")
-    rows, rng = signalled_rollcalls(run.data), np.random.default_rng(seed)
+    rows, rng = rollcalls_to_check(run.data), np.random.default_rng(seed)
     data = run.data.isel(rollcall=rows)
     by_seat, by_position = _defections(data)
     simulated = [_defections(simulate_votes(data, parameters, rng)) for parameters in joint_draws(run, rows)]
     seat_draws, position_draws = map(np.array, zip(*simulated, strict=True))
 
-    members = run.scores[["congress", "legislator", "name", "party", "signal_votes"]]
+    members = scores_by_seat(run)[["congress", "legislator", "name", "party", "signal_votes"]]
     members = members.join(_compare(by_seat, seat_draws))
     row, party = np.nonzero(data["signal"].values)
     positions = pd.DataFrame(
@@ -60,19 +65,19 @@ def defection_check(run: Fit, *, seed: int = 0) -> DefectionCheck:
     )
     return DefectionCheck(
         members[members["signal_votes"] > 0].reset_index(drop=True),
-        positions.join(_compare(by_position[row, party], position_draws[:, row, party])),
+        positions.join(_compare(by_position, position_draws)),
     )
 
 
 def _defections(data: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Counts by seat, and by roll call and party."""
-    signal = data["signal"].values
-    membership = data["seat_party"].values[:, None] == data["party"].values
-    by_seat, by_position = np.zeros(data.sizes["seat"], int), np.zeros(signal.shape, int)
-    for rows, seats, vote in congress_votes(data):
-        against = vote * signal[rows][:, membership[seats].argmax(axis=1)] < 0
-        by_seat[seats], by_position[rows] = against.sum(axis=0), against @ membership[seats].astype(float)
-    return by_seat, by_position
+    """Counts by seat, and by position in order of roll call and party."""
+    taken, member = data["signal"].values != 0, np.eye(data.sizes["party"], dtype=np.float32)
+    by_seat, by_position = [], []
+    for block in vote_blocks(data):
+        against = block.vote * block.signal < 0
+        by_seat.append(against.sum(axis=0))
+        by_position.append((against @ member[block.party])[taken[block.rows]].astype(np.int32))
+    return np.concatenate(by_seat), np.concatenate(by_position)
 
 
 def _compare(observed: np.ndarray, simulated: np.ndarray) -> pd.DataFrame:

@@ -7,9 +7,11 @@ import pandas as pd
 import xarray as xr
 from scipy.special import log_ndtr
 
-from party_loyalty.analysis.checks.signalled import joint_draws, signalled_rollcalls
+from party_loyalty.analysis.checks.draws import joint_draws, rollcalls_to_check
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep import long_votes
+from party_loyalty.data_prep.blocks import vote_blocks
+from party_loyalty.data_prep.party_line import party_line_congresses, with_party_line
 from party_loyalty.models import Prior, predictor_blocks, sample_posterior
 
 
@@ -29,16 +31,7 @@ def holdout_scores(
     clustered by roll call and by member. Method ``mode`` predicts from the mode, in seconds; ``mcmc``
     averages each probability over posterior draws, and costs a whole fit for each prior.
     """
-    if not 0 < share < 1:
-        raise ValueError(f"share must be between 0 and 1, not {share}")
-    rows = signalled_rollcalls(data)
-    vote = data["vote"].values.copy()
-    hidden = vote[rows] * (np.random.default_rng(seed).random(vote[rows].shape) < share)
-    if np.count_nonzero(hidden) < 2:
-        raise ValueError(f"a share of {share} hides too few votes to score")
-    vote[rows] -= hidden
-    training = data.assign(vote=data["vote"].copy(data=vote))
-    test = data.isel(rollcall=rows).assign(vote=(data["vote"].dims, hidden))
+    training, test, rows = split_votes(data, share, seed)
     cells = long_votes(test)
 
     table, scores = [], []
@@ -58,6 +51,27 @@ def holdout_scores(
             row |= {name: values.mean(), f"{name}_std_error": _clustered_error(values, cells)}
         table.append(row | {"converged": run.converged})
     return pd.DataFrame(table)
+
+
+def split_votes(data: xr.Dataset, share: float, seed: int) -> tuple[xr.Dataset, xr.Dataset, np.ndarray]:
+    """The votes to fit, the hidden votes, and the latter's roll calls. No signal knows a hidden vote.
+
+    A party line is derived again from the votes that remain. Any roll call may carry it, since whether one
+    does depends on the votes too. Leaders' votes are never hidden: a position may be read from them.
+    """
+    if not 0 < share < 1:
+        raise ValueError(f"share must be between 0 and 1, not {share}")
+    eligible = np.isin(data["rollcall_congress"].values, party_line_congresses(data))
+    eligible[rollcalls_to_check(data)] = True
+    rng, hidden = np.random.default_rng(seed), np.zeros_like(data["vote"].values)
+    for block in vote_blocks(data):
+        chosen = (rng.random(block.vote.shape) < share) & ~data["is_leader"].values[block.seats]
+        hidden[block.rows, : chosen.shape[1]] = block.vote * (chosen & eligible[block.rows, None])
+    if np.count_nonzero(hidden) < 2:
+        raise ValueError(f"a share of {share} hides too few votes to score")
+    training = with_party_line(data.assign(vote=data["vote"] - hidden))
+    rows = np.flatnonzero(eligible)
+    return training, training.assign(vote=(data["vote"].dims, hidden)).isel(rollcall=rows), rows
 
 
 def _log_scores(run: Fit, test: xr.Dataset, rows: np.ndarray) -> np.ndarray:

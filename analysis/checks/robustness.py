@@ -7,8 +7,9 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.keys import KEYS
+from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.members import scored_seats
-from party_loyalty.analysis.scores.table import rankable
 from party_loyalty.models import Prior, sample_posterior
 
 
@@ -51,7 +52,9 @@ def sensitivity(
     rows = []
     for name, variant in variants.items():
         other = refit(*variant)
-        pairs = baseline.assign(other=rankable(other.scores)["loyalty"]).dropna(subset="other")
+        pairs = baseline.merge(
+            rankable(other.scores)[[*KEYS, "loyalty"]].rename(columns={"loyalty": "other"})
+        )
         scores = pairs[["loyalty", "other"]]
         within = scores - scores.groupby([pairs["congress"], pairs["party"]]).transform("mean")
         change = (pairs["other"] - pairs["loyalty"]).abs()

@@ -16,7 +16,7 @@ def plot_chamber(
 ) -> Figure:
     """Loyalty against ideal point, with 95% intervals, by default in the last Congress with scores.
 
-    The members of ``group`` are ringed. Leaders are left out.
+    The members of ``group`` are ringed. Leaders' ``circular`` scores are left out.
     """
     seats = scored_seats(run)
     congress = seats["congress"].max() if congress is None else congress

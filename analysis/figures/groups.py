@@ -11,7 +11,7 @@ from scipy.stats import gaussian_kde
 from party_loyalty.analysis.figures.marks import FIGURE_DRAWS
 from party_loyalty.analysis.figures.style import GREY, INK, ORANGE, TEXT_WIDTH, journal_style
 from party_loyalty.analysis.labels import label
-from party_loyalty.analysis.rivals.rank_gaps import seats_with_rivals
+from party_loyalty.analysis.rivals.measures import seats_with_rivals
 from party_loyalty.analysis.rivals.unity import party_unity
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.logit import Group, group_sample
@@ -25,7 +25,7 @@ def plot_group_violins(
     run: Fit, group: Group, *, name: str = "Group", congress: int | None = None, among: Group | None = None
 ) -> Figure:
     """Figure 1. Ideal points, with 95% intervals, and party unity scores, inside and outside a group."""
-    seats = scored_seats(run, party_unity(run.data), leaders=True)
+    seats = scored_seats(run, party_unity(run.data))
     seats = group_sample(seats, group, ["party_unity"], congress=congress, among=among)
     x = seats["in_group"] + np.random.default_rng(0).uniform(-0.22, 0.22, len(seats))
     figure = Figure((TEXT_WIDTH, 3))
@@ -56,7 +56,7 @@ def plot_group_densities(
     among: Group | None = None,
 ) -> Figure:
     """Figure 2. Each measure's density inside and outside each group, with a tick per member."""
-    seats, rivals = seats_with_rivals(run, measures, leaders=True)
+    seats, rivals = seats_with_rivals(run, measures)
     names = ["loyalty", *rivals]
     figure = Figure((TEXT_WIDTH, 2.05 * len(groups)))
     panels = figure.subfigures(len(groups), 1, squeeze=False)[:, 0]

@@ -8,7 +8,8 @@ from matplotlib.ticker import MaxNLocator
 from party_loyalty.analysis.figures.marks import FIGURE_DRAWS, cloud, party_key, reference_line, trend
 from party_loyalty.analysis.figures.style import GREY, TEXT_WIDTH, journal_style, party_name, party_styles
 from party_loyalty.analysis.labels import label
-from party_loyalty.analysis.rivals.rank_gaps import rank_gaps, seats_with_rivals
+from party_loyalty.analysis.rivals.measures import seats_with_rivals
+from party_loyalty.analysis.rivals.rank_gaps import rank_gaps
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.members import ideal_point_draws, interval, loyalty_draws, scored_seats
 
@@ -90,7 +91,8 @@ def plot_rank_gaps(run: Fit, measure: str = "party_unity", *, measures: pd.DataF
 def plot_loyalty_by_control(run: Fit) -> Figure:
     """Figure 6. Loyalty against ideal point, for each party in the majority and out of it.
 
-    Each seat has its 95% interval, and each curve its 95% posterior band.
+    Each seat has its 95% interval, and each curve its 95% posterior band. Scores are within party and
+    Congress, so the panels can differ in shape but not in level, and the figure says so.
     """
     seats = scored_seats(run)
     styles = party_styles(seats["party"])
@@ -110,4 +112,5 @@ def plot_loyalty_by_control(run: Fit) -> Figure:
         row[0].set(ylabel=label("loyalty"), ylim=(0, 100))
         row[0].xaxis.set_major_locator(MaxNLocator(6))
     figure.supxlabel("Ideal point")
+    figure.suptitle("Loyalty is standing within party and Congress: compare the panels' shapes, not levels.")
     return figure

@@ -21,7 +21,7 @@ from party_loyalty.analysis.figures.style import (
     party_styles,
 )
 from party_loyalty.analysis.labels import label
-from party_loyalty.analysis.rivals.rank_gaps import party_averages
+from party_loyalty.analysis.scores.averages import party_averages
 from party_loyalty.analysis.scores.comparisons import member_seats
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.members import Member
@@ -31,23 +31,23 @@ _BAND: dict[str, Any] = {"color": GREY, "alpha": 0.35, "linewidth": 0}
 
 @journal_style()
 def plot_party_averages(run: Fit, placebo_averages: pd.DataFrame) -> Figure:
-    """Figure 5. Each party's mean loyalty with its 95% interval, over the range that placebo positions give.
+    """Figure 5. ``party_averages`` with their 95% intervals, over the range that placebo positions give.
 
-    ``placebo_averages`` has ``replicate, congress, party, loyalty``. It is required because a party's average
-    is barely identified, and means nothing without it.
+    ``placebo_averages`` has ``replicate, congress, party, loyalty``. It is required because these averages
+    include the party's level, which is barely identified and means nothing without it.
     """
-    averages = party_averages(run)
+    averages = party_averages(run, placebo_averages)
     styles = party_styles(averages["party"])
     figure, grid = _panels(len(styles), 2.7)
     for axes, (party, path) in zip(grid, averages.groupby("party"), strict=True):
-        placebos = placebo_averages[placebo_averages["party"] == party].groupby("congress")["loyalty"]
-        low, high = placebos.quantile(0.025), placebos.quantile(0.975)
-        axes.bar(low.index, high - low, 0.7, low, **_BAND)
+        axes.bar(
+            path["congress"], path["placebo_high"] - path["placebo_low"], 0.7, path["placebo_low"], **_BAND
+        )
         axes.use_sticky_edges = False
         _path(axes, path, (path["low"], path["high"]), styles[party])
         axes.set_title(party_name(party))
     band = Patch(label=f"Central 95% of {placebo_averages['replicate'].nunique()} placebos", **_BAND)
-    _finish(figure, "Mean IRT loyalty", band)
+    _finish(figure, "Mean IRT loyalty, party level included", band)
     return figure
 
 
@@ -55,7 +55,8 @@ def plot_party_averages(run: Fit, placebo_averages: pd.DataFrame) -> Figure:
 def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
     """Figure 7. The loyalty of members, given by name or identifier, with 95% intervals.
 
-    Congresses in which a member led the party are left out, since those scores are circular.
+    A path shows standing within the party, without what the whole party shares. ``circular`` scores are
+    left out.
     """
     members = [members] if isinstance(members, str | int | np.integer) else members
     careers = [member_seats(run, member) for member in members]
@@ -69,7 +70,7 @@ def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
         last = career.iloc[-1]
         about = "-".join(filter(None, ["/".join(career["party"].unique()), last.get("state")]))
         axes.set(title=f"{last['name']} ({about})", ylim=(0, 100))
-    _finish(figure, label("loyalty"))
+    _finish(figure, f"{label('loyalty')} within party")
     return figure
 
 

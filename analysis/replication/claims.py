@@ -1,6 +1,7 @@
 """The paper's claims, and the rules that decide whether a fit bears them out.
 
-A rule is not to be changed in view of its verdict.
+A rule is not to be changed in view of its verdict. Claims about members read the scores, which are within
+party and Congress. Only those about whole parties read the paper's uncentred quantity, against its placebos.
 """
 
 from collections.abc import Iterator
@@ -11,9 +12,11 @@ import pandas as pd
 
 from party_loyalty.analysis.placebo.results import LEVEL, Placebo
 from party_loyalty.analysis.rivals.measures import RIVALS
-from party_loyalty.analysis.rivals.rank_gaps import party_averages, rank_gaps, wings
+from party_loyalty.analysis.rivals.rank_gaps import rank_gaps
+from party_loyalty.analysis.scores.averages import party_averages
 from party_loyalty.analysis.scores.comparisons import contrast, member_seats
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.keys import CAUCUS
 from party_loyalty.analysis.scores.members import interval, scored_seats
 
 HOLDS, DIFFERS, UNTESTABLE = "holds", "differs", "cannot be tested"
@@ -80,6 +83,12 @@ def _listed(values: pd.Series, spec: str) -> str:
     return ", ".join(f"{label} {value:{spec}}" for label, value in values.items())
 
 
+def _wings(seats: pd.DataFrame) -> pd.Series:
+    """``moderate``, ``middle`` or ``extreme``: each seat's third of its party in that Congress."""
+    place = seats.groupby(CAUCUS)["extremism"].rank(pct=True)
+    return pd.cut(place, [0, 1 / 3, 2 / 3, 1], labels=["moderate", "middle", "extreme"]).astype(str)
+
+
 def _speeches(evidence: Evidence) -> Iterator[Claim]:
     rows = evidence.vote_types.set_index("metric").loc[
         [f"Leader positions ({p})" for p in _PAPER_SPEECH_SHARE]
@@ -132,7 +141,7 @@ def _extremism(evidence: Evidence) -> Iterator[Claim]:
     ).found(f"r = {r['loyalty']:.2f}", abs(r["loyalty"]) < 0.1)
 
     gaps = pd.DataFrame({rival: rank_gaps(seats, rival, seats["loyalty"].to_numpy()) for rival in RIVALS})
-    means = gaps.set_axis(seats.index).groupby([wings(seats), seats["congress"]]).mean()
+    means = gaps.set_axis(seats.index).groupby([_wings(seats), seats["congress"]]).mean()
     pattern = ((means.loc["moderate"] < 0) & (means.loc["extreme"] > 0)).all(axis=1)
     yield Claim(
         "The rivals underrate moderates and overrate extremists",
@@ -197,7 +206,7 @@ def _inverted_u(evidence: Evidence) -> Iterator[Claim]:
         if caucus.empty:
             yield claim.found("never in the majority", None)
             continue
-        wing = wings(caucus)
+        wing = _wings(caucus)
         over = [
             contrast(evidence.run, caucus[wing == "middle"], caucus[wing == w])
             for w in ("moderate", "extreme")
@@ -212,12 +221,16 @@ def _named_members(evidence: Evidence) -> Iterator[Claim]:
         "Figure 7",
         "Levin's and Smith's sds across Congresses are both below Paul's and Waters's",
     )
-    above = Claim("Levin is usually more loyal than Smith", "Figure 7", "He is in most Congresses")
+    above = Claim(
+        "Levin is usually more loyal than Smith",
+        "Figure 7",
+        "He stands higher in his own party in most Congresses",
+    )
     swings = [
         Claim(
             f"{name} is more loyal in the minority",
             '"significantly higher"',
-            "The minority mean is above the majority mean, with probability 0.95",
+            "Their standing within the party is higher in the minority, with probability 0.95",
         )
         for name in ("Paul", "Waters")
     ]
@@ -237,31 +250,30 @@ def _named_members(evidence: Evidence) -> Iterator[Claim]:
             yield claim.found("not seen in both", None)
             continue
         swing = contrast(evidence.run, seats[~seats["in_majority"]], seats[seats["in_majority"]])
-        yield claim.found(f"by {swing}", swing.probability >= 0.95)
+        yield claim.found(f"by {swing.figures}", swing.probability >= 0.95)
 
 
 def _averages(evidence: Evidence) -> Iterator[Claim]:
     """The roll calls' parameters can absorb a party's average, so only a gap that placebos lack counts."""
-    averages = party_averages(evidence.run).query("party in ['D', 'R']").set_index(["congress", "party"])
-    party, majority = averages.index.get_level_values("party"), averages["in_majority"].to_numpy()
     rule = (
         "Holds if the gap is positive and above the placebos' central 95% range, differs if it is otherwise "
         "outside that range, and cannot be tested inside it"
     )
-    for text, paper, favoured in [
-        ("Democrats are more loyal than Republicans", "in most Congresses", party == "D"),
-        ("Majorities are more loyal than minorities", "in both parties", majority),
-    ]:
-        claim = Claim(text, paper, rule)
-        loyalty = averages["loyalty"]
-        gap = loyalty[favoured].mean() - loyalty[~favoured].mean()
-        if evidence.placebo is None or evidence.placebo.distinct is None:
-            yield claim.found(f"gap {gap:+.1f}; {_TOO_FEW}", None)
-            continue
-        placebos = evidence.placebo.placebo_averages.pivot(
-            index="replicate", columns=["congress", "party"], values="loyalty"
-        )
-        placebos = placebos.reindex(columns=averages.index)
+    claims = [
+        Claim("Democrats are more loyal than Republicans", "in most Congresses", rule),
+        Claim("Majorities are more loyal than minorities", "in both parties", rule),
+    ]
+    if evidence.placebo is None or evidence.placebo.distinct is None:
+        yield from (claim.found(_TOO_FEW, None) for claim in claims)
+        return
+    bands = evidence.placebo.placebo_averages
+    averages = party_averages(evidence.run, bands).query("party in ['D', 'R']").set_index(CAUCUS)
+    placebos = bands.pivot(index="replicate", columns=CAUCUS, values="loyalty").reindex(
+        columns=averages.index
+    )
+    sides = averages.index.get_level_values("party") == "D", averages["in_majority"].to_numpy()
+    for claim, favoured in zip(claims, sides, strict=True):
+        gap = averages["loyalty"][favoured].mean() - averages["loyalty"][~favoured].mean()
         low, high = interval(
             np.asarray(placebos.loc[:, favoured].mean(axis=1) - placebos.loc[:, ~favoured].mean(axis=1))
         )

@@ -4,9 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from party_loyalty import analysis
+from party_loyalty.analysis.figures.chamber import plot_chamber
+from party_loyalty.analysis.figures.groups import plot_group_densities, plot_group_violins
+from party_loyalty.analysis.figures.ideology import (
+    plot_loyalty_by_control,
+    plot_measure_matrix,
+    plot_rank_gaps,
+)
+from party_loyalty.analysis.figures.paths import plot_members, plot_party_averages
+from party_loyalty.analysis.figures.style import save_figure
+from party_loyalty.analysis.latex import save_table
 from party_loyalty.analysis.placebo.results import Placebo
 from party_loyalty.analysis.replication.claims import GROUPS, NAMED_MEMBERS, Evidence
+from party_loyalty.analysis.replication.tables import fit_table, gains_table, logit_table, vote_type_table
+from party_loyalty.analysis.rivals.measures import rival_measures
 from party_loyalty.analysis.rivals.party_calls import PartyCalls
 from party_loyalty.analysis.scores.comparisons import member_seats
 from party_loyalty.analysis.scores.fit import Fit
@@ -23,14 +34,14 @@ def gather_evidence(
     placebo: Placebo | None,
 ) -> Evidence:
     """``returning`` are the members of the Congress after the last, who alone could rebel in it."""
-    measures = analysis.rival_measures(run.data, calls=calls)
+    measures = rival_measures(run.data, calls=calls)
     return Evidence(
         run,
         measures,
-        analysis.vote_type_table(run.data, calls=calls),
-        analysis.logit_table(run, GROUPS, measures=measures, congress=LAST_CONGRESS, among=returning),
-        analysis.gains_table(run, standard, top=None),
-        analysis.fit_table(run, standard),
+        vote_type_table(run.data, calls=calls),
+        logit_table(run, GROUPS, measures=measures, congress=LAST_CONGRESS, among=returning),
+        gains_table(run, standard, top=None),
+        fit_table(run, standard),
         placebo,
     )
 
@@ -41,20 +52,20 @@ def write_exhibits(evidence: Evidence, returning: Sequence[int], folder: Path, *
     run, measures, placebo = evidence.run, evidence.measures, evidence.placebo
     (caucus, rebels), members = GROUPS, _scored(run, NAMED_MEMBERS)
     figures = {
-        "figure1": analysis.plot_group_violins(run, GROUPS[rebels], name=rebels, among=returning),
-        "figure2": analysis.plot_group_densities(run, GROUPS, measures=measures, among=returning),
-        "figure3": analysis.plot_measure_matrix(run, measures=measures),
-        "figure4": analysis.plot_rank_gaps(run, measures=measures),
-        "figure4-mv": analysis.plot_rank_gaps(run, "mv_loyalty", measures=measures),
-        "figure5": None if placebo is None else analysis.plot_party_averages(run, placebo.placebo_averages),
-        "figure6": analysis.plot_loyalty_by_control(run),
-        "figure7": analysis.plot_members(run, members) if members else None,
-        "chamber": analysis.plot_chamber(run, GROUPS[caucus], name=f"{caucus}, 2015"),
+        "figure1": plot_group_violins(run, GROUPS[rebels], name=rebels, among=returning),
+        "figure2": plot_group_densities(run, GROUPS, measures=measures, among=returning),
+        "figure3": plot_measure_matrix(run, measures=measures),
+        "figure4": plot_rank_gaps(run, measures=measures),
+        "figure4-mv": plot_rank_gaps(run, "mv_loyalty", measures=measures),
+        "figure5": None if placebo is None else plot_party_averages(run, placebo.placebo_averages),
+        "figure6": plot_loyalty_by_control(run),
+        "figure7": plot_members(run, members) if members else None,
+        "chamber": plot_chamber(run, GROUPS[caucus], name=f"{caucus}, 2015"),
     }
     for name, figure in figures.items():
         stem = folder / "figures" / name
         if figure is not None:
-            analysis.save_figure(figure, stem)
+            save_figure(figure, stem)
             continue
         for ending in (".pdf", ".png"):  # an earlier one may be of other data
             stem.with_suffix(ending).unlink(missing_ok=True)
@@ -96,6 +107,6 @@ def _write_tables(evidence: Evidence, folder: Path, note: str) -> None:
         ],
         start=1,
     ):
-        analysis.save_table(
+        save_table(
             table, folder / f"table{number}", caption=caption, note=f"{method} {note}", printed=printed
         )

@@ -9,15 +9,17 @@ import xarray as xr
 from scipy.special import ndtr
 
 from party_loyalty.analysis.checks.accuracy import fit_statistics, rollcall_fit
+from party_loyalty.analysis.naming import LEADERS, followed
 from party_loyalty.analysis.question_types import vote_types
 from party_loyalty.analysis.rivals.leadership import agenda_votes, knows_leaders_votes, leadership_votes
+from party_loyalty.analysis.rivals.measures import seats_with_rivals
 from party_loyalty.analysis.rivals.party_calls import PartyCalls, minozzi_volden
-from party_loyalty.analysis.rivals.rank_gaps import seats_with_rivals
 from party_loyalty.analysis.rivals.tallies import close_votes, two_parties
 from party_loyalty.analysis.rivals.unity import unity_votes
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.logit import Group, GroupLogit, fit_logit, group_sample
 from party_loyalty.analysis.scores.members import ideal_point_draws, interval, loyalty_draws
+from party_loyalty.data_prep.blocks import signalled_rollcalls
 
 
 def vote_type_table(data: xr.Dataset, *, calls: PartyCalls | None = None) -> pd.DataFrame:
@@ -27,7 +29,8 @@ def vote_type_table(data: xr.Dataset, *, calls: PartyCalls | None = None) -> pd.
     ``data`` count, so by default no unanimous ones. Leadership and agenda votes need the whips' votes.
     """
     signal = data["signal"].to_pandas() != 0
-    metrics = {f"Leader positions ({party})": signal[party] for party in signal.columns[signal.any()]}
+    positions = "Leader positions" if followed(data) == LEADERS else "Party positions"
+    metrics = {f"{positions} ({party})": signal[party] for party in signal.columns[signal.any()]}
     if knows_leaders_votes(data):
         metrics["Party leadership"] = leadership_votes(data)
         metrics |= {f"Party agenda ({party})": votes for party, votes in agenda_votes(data).items()}
@@ -59,14 +62,15 @@ def logit_table(
     """Table 2. A row per group and measure: a logit of membership on ideal point and that measure.
 
     ``groups`` maps a label to a group. ``measures`` is the result of ``rival_measures``, and ``congress`` and
-    ``among`` are as in ``group_sample``. A group's logits share one sample. To predict an event, fit only the
+    ``among`` are as in ``group_sample``. A group's logits share one sample, without ``circular`` seats.
+    To predict an event, fit only the
     Congresses before it: both ideal points and the random walk draw on later votes.
 
     The measure ``loyalty_draws`` carries the scores' uncertainty through. Its logit is refitted on each of
     about ``draws`` posterior draws of ideal point and loyalty; coefficients are pooled by Rubin's rules, the
     other columns are means, and ``aic_low`` and ``aic_high`` bound 95% of the AICs.
     """
-    seats, rivals = seats_with_rivals(run, measures, leaders=True)
+    seats, rivals = seats_with_rivals(run, measures)
     names = ["loyalty", *rivals]
     rows = []
     for label, group in groups.items():
@@ -152,7 +156,7 @@ def fit_table(run: Fit, standard: Fit) -> pd.DataFrame:
     """
     _check_same_votes(run, standard)
     data = run.data
-    signalled = data["signal"].values.any(axis=1)
+    signalled = np.isin(np.arange(data.sizes["rollcall"]), signalled_rollcalls(data))
     table = pd.DataFrame(
         {
             "prior": model.prior.kind,

@@ -10,7 +10,7 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from party_loyalty.analysis.naming import ChamberWords
+from party_loyalty.analysis.naming import ChamberWords, followed
 from party_loyalty.analysis.report.defiance import defiant_votes
 from party_loyalty.analysis.report.explorer import explorer_data
 from party_loyalty.analysis.report.findings import findings
@@ -28,15 +28,16 @@ _MARK = '<meta name="generator" content="party-loyalty">'
 
 def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] = ()) -> str:
     """The whole page, with its styles, scripts and data. ``info`` is the content of ``run.json``."""
-    terms, defiance = ChamberWords.of(run.data), defiant_votes(run)
+    terms, signal = ChamberWords.of(run.data), followed(run.data)
     has_loyalty = run.prior.kind != "none"
     return _template().render(
         mark=_MARK,
         run=run,
         info=info,
         terms=terms,
+        followed=signal,
         facts=provenance(run.data),
-        found=findings(run, defiance),
+        found=findings(run),
         has_loyalty=has_loyalty,
         identification=run.identification if has_loyalty else pd.DataFrame(),
         rule=convergence,
@@ -45,7 +46,7 @@ def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] 
         # On demand, since the placebo code is slow to import and most runs have no use for it.
         placebo_results=import_module("party_loyalty.analysis.placebo.results") if placebos else None,
         evidence=evidence_table(run.data),
-        explorer=explorer_data(run, defiance, terms),
+        explorer=explorer_data(run, defiant_votes(run), terms, signal),
         plotly=get_plotlyjs(),
     )
 

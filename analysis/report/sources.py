@@ -1,4 +1,4 @@
-"""Where the leaders' positions came from."""
+"""Where the positions came from."""
 
 import numpy as np
 import pandas as pd

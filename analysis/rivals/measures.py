@@ -9,6 +9,8 @@ from party_loyalty.analysis.rivals.party_calls import PartyCalls, minozzi_volden
 from party_loyalty.analysis.rivals.party_effects import snyder_groseclose
 from party_loyalty.analysis.rivals.tallies import Parties, close_votes, rollcall_keys
 from party_loyalty.analysis.rivals.unity import party_unity, unity_votes
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.members import scored_seats
 
 RIVALS = ("party_unity", "mv_loyalty")
 
@@ -26,6 +28,12 @@ def rival_measures(
     table = table.join(data[about].to_dataframe()[about], on="legislator")
     first = ["congress", "legislator", "name", "party", *RIVALS]
     return table[[*first, *table.columns.difference(first, sort=False)]]
+
+
+def seats_with_rivals(run: Fit, measures: pd.DataFrame | None) -> tuple[pd.DataFrame, list[str]]:
+    """``scored_seats`` with ``measures``, by default ``rival_measures``, and the rivals that have scores."""
+    seats = scored_seats(run, rival_measures(run.data) if measures is None else measures)
+    return seats, [name for name in RIVALS if name in seats and seats[name].notna().any()]
 
 
 def rollcall_measures(

@@ -13,9 +13,9 @@ from party_loyalty.analysis.rivals.tallies import (
     divided_votes,
     each_congress,
     party_support,
-    seat_keys,
     two_parties,
 )
+from party_loyalty.analysis.scores.keys import seat_keys
 
 SIGNIFICANCE = 0.01
 _SETTLING_ROUNDS, _EXTRA_ROUNDS, _MAX_ROUNDS = 15, 15, 100

@@ -15,6 +15,7 @@ from party_loyalty.analysis.rivals.tallies import (
     rollcall_keys,
     two_parties,
 )
+from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.models.design import make_design
 from party_loyalty.models.sampler.mode import find_mode
 
@@ -35,7 +36,7 @@ def party_free_effects(term: xr.Dataset, free: np.ndarray, parties: Sequence[str
         return pd.DataFrame(np.nan, range(len(vote)), _COLUMNS)
     # Always a fresh start: one taken from another set of roll calls can end at a lower mode.
     mode = find_mode(make_design(term.isel(rollcall=free), "none"), tolerance=_TOLERANCE)
-    ideal_point = mode.state.x[term.indexes["legislator"].get_indexer(term["seat_legislator"].values)]
+    ideal_point = mode.state.x[seat_legislators(term)]
     return party_regression(vote, ideal_point, party, parties)
 
 

@@ -7,18 +7,9 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty.data_prep import select_congresses
+from party_loyalty.data_prep.blocks import vote_blocks
 
 type Parties = Sequence[str] | None
-
-
-def congress_votes(data: xr.Dataset) -> Iterator[tuple[slice, slice, np.ndarray]]:
-    """Each Congress's roll calls, its seats, and their votes (roll call by seat)."""
-    for congress in data["congress"].values:
-        rows, seats = (
-            slice(*np.searchsorted(data[name].values, [congress, congress + 1]))
-            for name in ("rollcall_congress", "seat_congress")
-        )
-        yield rows, seats, data["vote"].values[rows, : seats.stop - seats.start]
 
 
 def each_congress(data: xr.Dataset) -> Iterator[xr.Dataset]:
@@ -37,8 +28,8 @@ def two_parties(data: xr.Dataset, parties: Parties = None) -> list[str]:
 
 def party_majorities(data: xr.Dataset) -> pd.DataFrame:
     """Roll call by party: +1 or -1 as most of the party's voting members voted, 0 for a tie."""
-    member = (data["seat_party"].values[:, None] == data["party"].values).astype(np.float32)
-    margins = np.concatenate([vote @ member[seats] for _, seats, vote in congress_votes(data)])
+    member = np.eye(data.sizes["party"], dtype=np.float32)
+    margins = np.concatenate([block.vote @ member[block.party] for block in vote_blocks(data)])
     return pd.DataFrame(np.sign(margins).astype(np.int8), columns=data.indexes["party"])
 
 
@@ -59,17 +50,11 @@ def party_support(data: xr.Dataset, selected: np.ndarray, parties: Sequence[str]
     Roll calls on which the member's party was tied do not count, and members of other parties have no score.
     """
     line = party_majorities(data).to_numpy() * np.isin(data["party"].values, parties) * selected[:, None]
-    party = data.indexes["party"].get_indexer(pd.Index(data["seat_party"].values))
     agreed, cast = np.zeros((2, data.sizes["seat"]), int)
-    for rows, seats, vote in congress_votes(data):
-        sided = vote * line[rows][:, party[seats]]
-        agreed[seats], cast[seats] = (sided > 0).sum(axis=0), np.count_nonzero(sided, axis=0)
+    for block in vote_blocks(data):
+        sided = block.vote * line[block.rows][:, block.party]
+        agreed[block.seats], cast[block.seats] = (sided > 0).sum(axis=0), np.count_nonzero(sided, axis=0)
     return pd.DataFrame({"votes": cast, "score": 100 * agreed / np.where(cast > 0, cast, np.nan)})
-
-
-def seat_keys(data: xr.Dataset) -> pd.DataFrame:
-    """``congress, legislator, party`` of each seat, on which every table of members can be merged."""
-    return pd.DataFrame({name: data[f"seat_{name}"].values for name in ("congress", "legislator", "party")})
 
 
 def rollcall_keys(data: xr.Dataset) -> pd.DataFrame:

@@ -8,9 +8,9 @@ from party_loyalty.analysis.rivals.tallies import (
     Parties,
     party_majorities,
     party_support,
-    seat_keys,
     two_parties,
 )
+from party_loyalty.analysis.scores.keys import seat_keys
 
 
 def unity_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:

@@ -7,14 +7,29 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.keys import CAUCUS
+from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.logit import Group, group_sample
-from party_loyalty.analysis.scores.members import Member, find_member, interval, loyalty_draws, scored_seats
-from party_loyalty.analysis.scores.table import rankable
+from party_loyalty.analysis.scores.members import (
+    Member,
+    find_member,
+    find_scored_seats,
+    interval,
+    scored_seats,
+    seat_loyalty_draws,
+)
+
+_WHOLE = 0.9  # of a party's ranked seats: the few others leave its mean little room to differ from 50
+_SEATS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """One loyalty minus another, in points: the mean, 95% interval and chance of being positive."""
+    """One loyalty minus another, in points: the mean, 95% interval and chance of being positive.
+
+    Every score is a standing among the member's co-partisans of that term. So a contrast across parties or
+    terms says who stands higher in their own caucus, and not which caucus is more loyal.
+    """
 
     difference: float
     low: float
@@ -22,20 +37,54 @@ class Contrast:
     probability: float
 
     def __str__(self) -> str:
+        return f"{self.figures}, in standing within party and term"
+
+    @property
+    def figures(self) -> str:
         return f"{self.difference:+.1f} [{self.low:+.1f}, {self.high:+.1f}], Pr(> 0) = {self.probability:.2f}"
 
 
 def contrast(run: Fit, first: pd.DataFrame, second: pd.DataFrame) -> Contrast:
-    """The mean loyalty of some rows of ``scored_seats``, minus that of others."""
-    if first.empty or second.empty:
+    """The mean loyalty of some seats minus that of others, each given as for ``loyalty_draws``.
+
+    A seat counts once, however often a merge repeated it. A whole party averages 50 by construction, so nine
+    tenths of one or more can be set only against some of its own members.
+    """
+    if not len(first) or not len(second):
         raise ValueError("one side of the comparison has no scored seat")
-    draws = loyalty_draws(run, first).mean(axis=1) - loyalty_draws(run, second).mean(axis=1)
+    one, other = (np.unique(find_scored_seats(run, side)) for side in (first, second))
+    _refuse_whole_parties(run, one, other)
+    return _difference(run, one, other)
+
+
+def _refuse_whole_parties(run: Fit, *sides: np.ndarray) -> None:
+    seats = scored_seats(run, leaders=True)
+    caucus, ranked = seats.groupby(CAUCUS).ngroup(), ~seats["circular"]
+    whole = [
+        ranked.loc[side].sum() >= max(_WHOLE * ranked[caucus.isin(caucus.loc[side])].sum(), 2)
+        for side in sides
+    ]
+    for is_whole, side, other in zip(whole, sides, sides[::-1], strict=True):
+        if is_whole and (all(whole) or caucus.loc[other].isin(caucus.loc[side]).mean() < 0.5):
+            raise ValueError(
+                "every party's scores average 50 in every term, so a whole party cannot be compared with "
+                "another party or term; compare parts of parties, or see party_averages"
+            )
+
+
+def _difference(run: Fit, first: np.ndarray | pd.Index, second: np.ndarray | pd.Index) -> Contrast:
+    draws = _mean_draws(run, np.asarray(first)) - _mean_draws(run, np.asarray(second))
     low, high = interval(draws)
     return Contrast(float(draws.mean()), float(low), float(high), float((draws > 0).mean()))
 
 
+def _mean_draws(run: Fit, seats: np.ndarray) -> np.ndarray:
+    parts = np.array_split(seats, 1 + len(seats) // _SEATS_AT_ONCE)
+    return np.sum([seat_loyalty_draws(run, part).sum(axis=1) for part in parts], axis=0) / len(seats)
+
+
 def member_seats(run: Fit, member: Member, congress: int | None = None) -> pd.DataFrame:
-    """One person's rows of ``scored_seats``, leaving out any Congress in which they led their party."""
+    """One person's rows of ``scored_seats``, without any that is circular."""
     seats = scored_seats(run, leaders=True)
     seats = seats[seats["legislator"].isin(find_member(run.data, member))]
     where = ""
@@ -43,15 +92,20 @@ def member_seats(run: Fit, member: Member, congress: int | None = None) -> pd.Da
         seats, where = seats[seats["congress"] == congress], f" in Congress {congress}"
     if seats.empty:
         raise ValueError(f"{member!r} has no loyalty score{where}")
-    if seats["is_leader"].all():
+    if (seats["is_leader"] & seats["circular"]).all():
         raise ValueError(f"{member!r} led the party{where}, and a leader's own score is circular")
+    if seats["circular"].all():
+        raise ValueError(
+            f"{member!r} led the party, and the random walk carries that circular score into their other "
+            "terms; fit without the terms as leader, or with the prior 'independent'"
+        )
     return rankable(seats)
 
 
 def compare_members(run: Fit, first: Member, second: Member, *, congress: int | None = None) -> Contrast:
     """Is ``first`` more loyal than ``second``? In one Congress, or on average over those they shared.
 
-    Each score is relative to the member's own party.
+    Members of different parties are compared by their standing, each in their own.
     """
     one, other = member_seats(run, first, congress), member_seats(run, second, congress)
     shared = np.intersect1d(one["congress"], other["congress"])
@@ -59,30 +113,33 @@ def compare_members(run: Fit, first: Member, second: Member, *, congress: int | 
         raise ValueError(f"{first!r} and {second!r} have no scored Congress in common")
     if one.index.equals(other.index):
         raise ValueError(f"{first!r} and {second!r} are the same member")
-    return contrast(run, one[one["congress"].isin(shared)], other[other["congress"].isin(shared)])
+    return _difference(
+        run, one.index[one["congress"].isin(shared)], other.index[other["congress"].isin(shared)]
+    )
 
 
 def loyalty_change(run: Fit, member: Member, start: int | None = None, end: int | None = None) -> Contrast:
-    """Did a member's loyalty rise between two Congresses? By default their first and last with a score."""
+    """Did a member's standing in the party rise between two Congresses? By default their first and last.
+
+    A change that the whole party shares is no part of it.
+    """
     before, after = member_seats(run, member, start), member_seats(run, member, end)
     start, end = before["congress"].min(), after["congress"].max()
     if start == end:
         raise ValueError(f"a change in the loyalty of {member!r} needs two Congresses, not only {start}")
-    return contrast(run, after[after["congress"] == end], before[before["congress"] == start])
+    return _difference(run, after.index[after["congress"] == end], before.index[before["congress"] == start])
 
 
 def compare_group(run: Fit, group: Group, *, congress: int | None = None) -> Contrast:
-    """Is a group more loyal than the rest of its party, leaders apart? By default in the last Congress."""
+    """Is a group more loyal than the rest of its party, or parties? By default in the last Congress."""
     seats = group_sample(scored_seats(run), group, congress=congress)
-    if seats["party"].nunique() > 1:
-        raise ValueError("the group spans parties, whose averages cannot be compared; split it by party")
-    return contrast(run, seats[seats["in_group"]], seats[~seats["in_group"]])
+    return _difference(run, seats.index[seats["in_group"]], seats.index[~seats["in_group"]])
 
 
 def rank_intervals(run: Fit, *, congress: int | None = None) -> pd.DataFrame:
     """Each member's median ``rank`` within party and Congress, with ``rank_low, rank_high, out_of``.
 
-    Rank 1 is the most loyal. Leaders are not ranked.
+    Rank 1 is the most loyal. Leaders' ``circular`` scores are not ranked.
     """
     seats = scored_seats(run)
     if congress is not None:
@@ -90,8 +147,8 @@ def rank_intervals(run: Fit, *, congress: int | None = None) -> pd.DataFrame:
     if seats.empty:
         raise ValueError(f"nobody has a loyalty score in Congress {congress}")
     caucuses = []
-    for _, caucus in seats.groupby(["congress", "party"]):
-        ranks = rankdata(-loyalty_draws(run, caucus), method="ordinal", axis=1)
+    for _, caucus in seats.groupby(CAUCUS):
+        ranks = rankdata(-seat_loyalty_draws(run, caucus.index.to_numpy()), method="ordinal", axis=1)
         low, median, high = np.quantile(ranks, [0.025, 0.5, 0.975], axis=0, method="inverted_cdf").astype(int)
         table = caucus[["congress", "legislator", "name", "party", "loyalty"]]
         table = table.assign(rank=median, rank_low=low, rank_high=high, out_of=len(caucus))

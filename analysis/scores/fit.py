@@ -65,7 +65,7 @@ class Fit:
         """A row per seat, as in ``scores.csv``."""
         draws = None if self.method == "mode" else self.draws
         identification = self.identification if "delta" in self.estimates else None
-        return scores.score_table(self.data, self.estimates, draws, identification)
+        return scores.score_table(self.data, self.estimates, draws, identification, self.prior)
 
     @cached_property
     def rollcalls(self) -> pd.DataFrame:

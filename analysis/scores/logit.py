@@ -11,6 +11,7 @@ from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
+from party_loyalty.analysis.scores.keys import KEYS, keys_as_columns
 from party_loyalty.data_prep import load_group
 from party_loyalty.data_prep.files.tables import match_key
 
@@ -59,12 +60,16 @@ def group_sample(
 
     They are the seats of one Congress, by default the last, that have all the ``measures`` and belong to a
     party of one of the group's members. ``among`` keeps only these legislators, such as those re-elected.
+    A seat that is ``circular`` is left out, and one that a merge repeated counts once.
     """
-    measures = list(measures)
-    if absent := [name for name in measures if name not in scores]:
+    scores, measures = keys_as_columns(scores), list(measures)
+    if absent := [name for name in (*KEYS, *measures) if name not in scores]:
         raise ValueError(f"the scores have no column {absent[0]!r}")
     congress = scores["congress"].max() if congress is None else congress
     sample = scores[scores["congress"] == congress].dropna(subset=measures)
+    sample = sample.drop_duplicates([*KEYS, *measures])
+    if "circular" in sample:
+        sample = sample[~sample["circular"].isin([True])]
     if sample.empty:
         raise ValueError(f"nobody has a score for {' and '.join(measures)} in Congress {congress}")
     if among is not None:
@@ -73,8 +78,10 @@ def group_sample(
     if not sample["in_group"].any():
         raise ValueError(f"no member of the group has a score in Congress {congress}")
     sample = sample[sample["party"].isin(sample["party"][sample["in_group"]])]
-    if sample["in_group"].all():
-        raise ValueError("the group is its whole party, so there is nobody to compare it with")
+    if (whole := sample.groupby("party")["in_group"].all()).any():
+        raise ValueError(
+            f"the group holds the whole party {whole.idxmax()}, leaving nobody to compare it with"
+        )
     return sample
 
 
@@ -89,6 +96,7 @@ def group_logit(
     """Regress membership of ``group`` on ideal point and ``measure``, over the rows of ``group_sample``.
 
     ``scores`` needs ``congress, legislator, party, ideal_point`` and the measure, as ``run.scores`` has.
+    If the group spans parties, loyalty is each member's standing in their own.
     """
     sample = group_sample(scores, group, ["ideal_point", measure], congress=congress, among=among)
     return fit_logit(sample["in_group"].to_numpy(), sample[["ideal_point", measure]])

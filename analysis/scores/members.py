@@ -6,7 +6,9 @@ import xarray as xr
 from scipy.special import ndtr
 
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.analysis.scores.table import rankable
+from party_loyalty.analysis.scores.keys import ABSENT, KEYS, describe_row, find_seats
+from party_loyalty.analysis.scores.leaders import rankable
+from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.data_prep.names import find_person
 
 type Member = int | str
@@ -23,39 +25,74 @@ def find_member(data: xr.Dataset, member: Member) -> list[Member]:
     )
 
 
+def scores_by_seat(run: Fit) -> pd.DataFrame:
+    """A copy of ``run.scores`` indexed by seat and in that order, even if its owner has sorted it."""
+    return run.scores.set_axis(pd.Index(find_seats(run.data, run.scores), name="seat")).sort_index()
+
+
 def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: bool = False) -> pd.DataFrame:
     """The rows of ``run.scores`` that have a loyalty, indexed by seat, with any columns of ``measures``.
 
     Adds ``extremism``, the absolute ideal point, and ``in_majority``, true for each Congress's largest party.
-    Leaders are left out unless asked for, since their scores are circular.
+    Leaders' ``circular`` scores are left out unless asked for.
     """
-    table, keys = run.scores.copy(), ["congress", "legislator", "party"]
+    table = scores_by_seat(run)
     if measures is not None:
-        added = measures[[*keys, *measures.columns.difference(table.columns)]]
-        table = table.merge(added, how="left", validate="one_to_one")
-    largest = pd.crosstab(table["congress"], table["party"]).idxmax(axis=1)
+        table = table.join(_by_seat(run.data, measures)[measures.columns.difference([*table, *KEYS])])
+    largest = table.groupby(["congress", "party"]).size().unstack(fill_value=0).idxmax(axis=1)
     table["in_majority"] = table["party"] == table["congress"].map(largest)
     table["extremism"] = table["ideal_point"].abs()
     table = table.dropna(subset="loyalty") if leaders else rankable(table)
     if table.empty:
         raise ValueError("this fit has no loyalty scores; see the verdicts in its table of scores")
-    return table.rename_axis("seat")
+    return table
+
+
+def _by_seat(data: xr.Dataset, measures: pd.DataFrame) -> pd.DataFrame:
+    """``measures`` may cover more than the fit does."""
+    seats = pd.Index(find_seats(data, measures, strict=False))
+    if (seats == ABSENT).all():
+        raise ValueError("no row of the measures is a seat of this fit")
+    if (repeated := seats.duplicated() & (seats != ABSENT)).any():
+        raise ValueError(f"the measures have more than one row for {describe_row(measures, repeated)}")
+    return measures.set_axis(seats)[seats != ABSENT]
 
 
 def loyalty_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -> np.ndarray:
-    """Draw by row of ``seats``, which is part of ``scored_seats``. ``limit`` thins the draws evenly."""
-    return 100 * ndtr(_draws(run, "delta", "seat", seats.index.to_numpy(), limit))
+    """Draw by row of ``seats``: any table of scored seats with ``congress, legislator, party``.
+
+    Its order and index do not matter. ``limit`` thins the draws evenly.
+    """
+    return seat_loyalty_draws(run, find_scored_seats(run, seats), limit)
+
+
+def find_scored_seats(run: Fit, seats: pd.DataFrame) -> np.ndarray:
+    """``find_seats``, refusing a seat without a score, since even a withheld one has draws."""
+    found = find_seats(run.data, seats)
+    scores = scores_by_seat(run).loc[found]
+    if (unscored := scores["loyalty"].isna().to_numpy()).any():
+        raise ValueError(
+            f"{unscored.sum():,} of {len(found):,} rows have no loyalty score, such as "
+            f"{describe_row(seats, unscored)} ({scores['verdict'][unscored].iloc[0]}); leave them out"
+        )
+    return found
+
+
+def seat_loyalty_draws(run: Fit, seats: np.ndarray, limit: int | None = None) -> np.ndarray:
+    """``loyalty_draws`` of seats that have been found."""
+    return 100 * ndtr(_draws(run, "delta", "seat", seats, limit))
 
 
 def ideal_point_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -> np.ndarray:
     """Like ``loyalty_draws``, and from the same draws."""
-    return _draws(run, "ideal_point", "legislator", seats["legislator"].to_numpy(), limit)
+    members = run.data["legislator"].values[seat_legislators(run.data)[find_seats(run.data, seats)]]
+    return _draws(run, "ideal_point", "legislator", members, limit)
 
 
 def _draws(run: Fit, name: str, dim: str, labels: np.ndarray, limit: int | None) -> np.ndarray:
     draws = run.draws[name]
     every = -(-draws.sizes["chain"] * draws.sizes["draw"] // limit) if limit else 1
-    return draws[:, ::every].sel({dim: labels}).values.reshape(-1, len(labels)).astype(float)
+    return np.concatenate(draws[:, ::every].sel({dim: labels}).values, dtype=float)
 
 
 def interval(draws: np.ndarray) -> np.ndarray:

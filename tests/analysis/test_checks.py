@@ -3,19 +3,38 @@ import pytest
 
 import party_loyalty
 from party_loyalty import analysis
-from party_loyalty.data_prep import long_votes
+from party_loyalty.analysis.checks.holdout import split_votes
+from party_loyalty.data_prep import long_votes, with_positions
 
 
 @pytest.mark.parametrize(("truth", "helps"), [("independent", True), ("none", False)])
 def test_loyalty_predicts_hidden_votes_only_where_it_exists(truth, helps):
     data = party_loyalty.simulate(60, 200, 1, signal_share=0.3, prior=truth).data
     before = data["vote"].values.copy()
-    table = analysis.holdout_scores(data, ["none", "independent"], share=0.2).set_index("prior")
+    table = analysis.holdout_scores(data, ["none", "independent"], share=0.2, seed=1).set_index("prior")
     gain, error = table.loc["independent", ["gain", "gain_std_error"]]
     assert gain > 2 * error > 0 if helps else gain < 0
     signalled = np.count_nonzero(before[data["signal"].values.any(axis=1)])
     assert table["votes"].tolist() == pytest.approx([0.2 * signalled] * 2, rel=0.1)
     np.testing.assert_array_equal(data["vote"].values, before)
+
+
+def test_a_hidden_vote_does_not_reach_the_party_line(small_chamber):
+    data = with_positions(small_chamber.data, "party-line")
+    training, test, _ = split_votes(data, 0.3, seed=0)
+    flipped = with_positions(data.assign(vote=training["vote"] - test["vote"].values), "party-line")
+    assert (flipped["signal"] != data["signal"]).any()
+    other_training, other_test, _ = split_votes(flipped, 0.3, seed=0)
+    np.testing.assert_array_equal(other_test["vote"], -test["vote"])
+    np.testing.assert_array_equal(other_training["signal"], training["signal"])
+    np.testing.assert_array_equal(other_test["signal"], test["signal"])
+
+
+def test_a_leaders_vote_is_never_hidden(small_chamber):
+    data = small_chamber.data.assign(is_leader=small_chamber.data["seat_legislator"] == 1)
+    assert set(long_votes(split_votes(data, 0.5, seed=0)[1])["legislator"]) == set(
+        data["legislator"].values
+    ) - {1}
 
 
 def test_holdout_needs_positions_and_a_share(small_chamber):

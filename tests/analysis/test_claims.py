@@ -6,7 +6,7 @@ import pytest
 
 from party_loyalty import analysis
 from party_loyalty.analysis.placebo.results import Placebo
-from party_loyalty.analysis.replication.claims import Evidence, judge_claims
+from party_loyalty.analysis.replication.claims import NAMED_MEMBERS, Evidence, judge_claims
 from party_loyalty.replication import _judged
 
 
@@ -78,8 +78,13 @@ def test_an_unconverged_fit_decides_nothing(evidence):
     assert set(_judged(evidence, unconverged)["verdict"]) == {"cannot be tested"}
 
 
+def real_averages(run):
+    band = run.scores[["congress", "party"]].drop_duplicates().assign(replicate=1, loyalty=50.0)
+    return analysis.party_averages(run, band)[["congress", "party", "loyalty"]]
+
+
 def with_placebos(evidence, count=40, democratic_shift=0, real_correlation=0.5):
-    averages = analysis.party_averages(evidence.run)
+    averages = real_averages(evidence.run)
     shifts = democratic_shift + np.linspace(-3, 3, count + 1)
     averages = pd.concat(
         averages.assign(replicate=number, loyalty=averages["loyalty"] + (averages["party"] == "D") * shift)
@@ -93,8 +98,31 @@ def with_placebos(evidence, count=40, democratic_shift=0, real_correlation=0.5):
     return replace(evidence, placebo=Placebo("matched", False, 0, None, fits, averages, pd.DataFrame(), {}))
 
 
+def test_no_gap_between_parties_is_given_without_its_placebos(evidence):
+    claims = judge_claims(evidence).set_index("claim")["ours"]
+    assert "gap" not in claims["Majorities are more loyal than minorities"]
+
+
+def test_named_members_are_judged_by_their_standing(evidence):
+    """Control changes hands, and a whole party's level moves with it. That is nobody's own swing."""
+    run = evidence.run
+    veterans = run.scores[run.scores.duplicated("legislator")].query("party == 'R'")[:4]
+    named = dict(zip(veterans["legislator"], NAMED_MEMBERS, strict=True))
+    names = [named.get(member, "Other") for member in run.data["legislator"].values]
+    posterior = run.posterior.copy(deep=True)
+    posterior["posterior"]["party_level"].loc[{"congress": 2, "party": "R"}] = 3
+    posterior["posterior"]["delta"].loc[{"seat": veterans.index[2]}] += 2
+    changed = analysis.Fit(run.data.assign(name=("legislator", names)), posterior)
+    changed.identification = run.identification
+    democrat = changed.scores.query("congress == 1 and party == 'D'").index[-1]
+    changed.scores = changed.scores.drop(democrat)  # so that R is the larger party in the first term only
+    evidence = replace(evidence, run=changed)
+    assert verdict(evidence, "Paul is more") == "holds"
+    assert verdict(evidence, "Waters is more") == "differs"
+
+
 def test_party_averages_count_only_outside_the_placebo_band(evidence):
-    means = analysis.party_averages(evidence.run).groupby("party")["loyalty"].mean()
+    means = real_averages(evidence.run).groupby("party")["loyalty"].mean()
     above_band = "holds" if means["D"] > means["R"] else "differs"
     for count, shift, expected in [
         (40, -20, above_band),

@@ -77,19 +77,60 @@ def test_a_group_is_compared_with_its_own_party(small_run, veterans):
     means = party.groupby(party["legislator"].isin(veterans[:5]))["loyalty"].mean()
     result = analysis.compare_group(small_run, veterans[:5])
     assert result.difference == pytest.approx(means[True] - means[False], abs=1e-3)
-    with pytest.raises(ValueError, match="spans parties"):
-        analysis.compare_group(small_run, small_run.scores["legislator"][::3])
+    with pytest.raises(ValueError, match="whole party R"):
+        analysis.compare_group(small_run, [*party["legislator"], 1])
 
 
-def test_leaders_are_neither_ranked_nor_compared(small_run, veterans):
-    is_leader = small_run.data["seat_legislator"] == veterans[-1]
-    run = analysis.Fit(small_run.data.assign(is_leader=is_leader), small_run.posterior)
-    ranks = analysis.rank_intervals(run, congress=2).query("party == 'R'")
-    assert veterans[-1] not in ranks["legislator"].tolist()
-    assert ranks.eval("1 <= rank_low <= rank <= rank_high <= out_of == 29").all()
-    assert ranks["rank"].corr(ranks["loyalty"]) < -0.9
-    with pytest.raises(ValueError, match="circular"):
-        analysis.compare_members(run, veterans[-1], veterans[0])
+def test_a_group_across_parties_is_compared_by_standing(small_run):
+    seats = small_run.scores.query("congress == 2")
+    group = seats.nsmallest(12, "loyalty")
+    result = analysis.compare_group(small_run, group)
+    assert group["party"].nunique() == 2
+    assert result.difference == pytest.approx(
+        group["loyalty"].mean() - seats.drop(group.index)["loyalty"].mean()
+    )
+    assert "standing within party" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("party == 'D'", "party == 'R'"),
+        ("congress == 1", "congress == 2"),
+        ("in_majority", "not in_majority"),
+        ("party == 'D' and legislator != 1", "party == 'R' and legislator != 2"),
+        ("party == 'D' and loyalty < 50", "party == 'R'"),
+        ("party == 'D'", "congress > 0"),
+    ],
+)
+def test_whole_parties_and_terms_are_not_compared(small_run, first, second):
+    seats = analysis.scored_seats(small_run)
+    with pytest.raises(ValueError, match="average 50"):
+        analysis.contrast(small_run, seats.query(first), seats.query(second))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("legislator == 2", "party == 'R'"), ("party == 'D' and loyalty < 50", "party == 'R' and loyalty > 50")],
+)
+def test_parts_of_parties_are_compared(small_run, first, second):
+    one, other = (analysis.scored_seats(small_run).query(side) for side in (first, second))
+    expected = one["loyalty"].mean() - other["loyalty"].mean()
+    assert analysis.contrast(small_run, one, other).difference == pytest.approx(expected)
+
+
+def test_party_averages_hold_the_level_and_need_their_placebos(small_run):
+    with pytest.raises(ValueError, match="only beside placebos"):
+        analysis.party_averages(small_run)
+    posterior = small_run.posterior.copy(deep=True)
+    posterior["posterior"]["party_level"].loc[{"party": "R"}] = 1
+    placebos = pd.DataFrame({"replicate": range(41), "congress": 2, "party": "R", "loyalty": range(30, 71)})
+    (row,) = analysis.party_averages(analysis.Fit(small_run.data, posterior), placebos).itertuples()
+    delta = small_run.draws["delta"].sel(seat=small_run.scores.query("congress == 2 and party == 'R'").index)
+    assert row.loyalty == pytest.approx(100 * norm.cdf(delta + 1).mean())
+    assert (row.placebo_low, row.placebo_high) == pytest.approx((31, 69))
+    with pytest.raises(ValueError, match="other parties"):
+        analysis.party_averages(small_run, placebos.assign(party="Whig"))
 
 
 def test_rank_gaps_by_hand():

@@ -55,7 +55,7 @@ def test_an_outlier_causes_no_overflow_warning(scores):
         ([999], {}, "no member of the group"),
         ([1], {"congress": 8}, "nobody has a score"),
         ([1], {"measure": "charm"}, "no column 'charm'"),
-        (range(1, 200, 2), {}, "whole party"),
+        (range(1, 200, 2), {}, "whole party R"),
     ],
 )
 def test_group_logit_names_what_is_wrong(scores, group, options, message):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from party_loyalty import fit, placebo, simulate
+from party_loyalty.analysis.report import defiance
 from party_loyalty.data_prep import load_votes, long_votes, with_positions
 
 HOSTILE = [
@@ -40,8 +41,9 @@ def test_findings_come_first_and_match_the_scores(show, small_run):
             "Term": str(seat["congress"]),
             "Loyalty": f"{seat['loyalty']:.1f}",
             "95% interval": f"{seat['loyalty_low']:.1f}\N{EN DASH}{seat['loyalty_high']:.1f}",
+            "Defections (expected)": f"{seat['defections']} ({seat['expected_defections']:.1f})",
         }
-    assert not page.texts(".alarm, #one-sided")
+    assert not page.texts(".alarm")
     assert "Simulated" in page.text("#evidence")
 
 
@@ -120,7 +122,14 @@ def test_users_text_stays_text(show, small_chamber):
 def test_a_mode_has_scores_but_no_intervals_or_verdicts(show, small_chamber, prior):
     page = show(mode(small_chamber.data, prior))
     assert "posterior mode" in page.text(".lead")
-    assert list(page.table("#seats")[0]) == ["Term", "Party", "Loyalty", "Signalled votes", "Defied"]
+    assert list(page.table("#seats")[0]) == [
+        "Term",
+        "Party",
+        "Loyalty",
+        "Signalled votes",
+        "Defections",
+        "Expected",
+    ]
     assert not page.find("#intervals").is_displayed()
     assert ("draws on later terms" in page.text("#sources")) == (prior == "random-walk")
     assert "nan" not in page.find("main").text.lower().split()
@@ -164,21 +173,39 @@ def test_many_parties_look_different_and_fit_a_phone(show):
     assert page.find("#scatter .nsewdrag").size["width"] > 240
 
 
-def test_a_party_on_one_side_of_fifty_is_pointed_out(show, small_run):
+def test_a_score_that_leans_on_other_terms_is_marked(show, small_run):
     run = replace(small_run)
-    run.scores = small_run.scores.copy()
-    run.scores.loc[run.scores.eval("party == 'R' and congress == 2"), "loyalty"] = 90
-    assert "one side of it in R (term 2)." in show(run).text("#one-sided")
+    lowest = small_run.scores["loyalty"].idxmin()
+    run.scores = small_run.scores.assign(leans_on_other_terms=lambda seats: seats.index == lowest)
+    page = show(run)
+    assert [row["Loyalty"].startswith("*") for row in page.table("#lowest")][:2] == [True, False]
+    assert "leans on other terms" in page.text("#seats")
+    assert f"{run.scores['loyalty'][lowest]:.1f}*" in run.summary()
 
 
-def test_leaders_are_not_ranked_and_their_other_terms_are_marked(show, small_chamber):
+def test_a_leader_is_ranked_in_no_term(show, small_chamber):
     votes, positions = tables(small_chamber.data)
     careers = mode(small_chamber.data).scores.groupby("legislator")["loyalty"]
     leader = careers.min()[careers.size() == 2].idxmax()
     votes["is_leader"] = (votes["legislator"] == leader) & (votes["congress"] == 2)
-    rows = show(mode(load_votes(votes, positions))).table("#highest")
-    listed = [(row["Member"][-1], row["Term"]) for row in rows if row["Member"].split()[0] == str(leader)]
-    assert listed == [("†", "1")]
+    page = show(mode(load_votes(votes, positions)))
+    assert str(leader) not in [row["Member"].split()[0] for row in page.table("#highest")]
+    assert str(leader) not in page.texts("#scatter .annotation-text")
+    page.search(str(leader))
+    assert page.table("#seats")[0]["Verdict"].endswith("leader in other terms, so circular")
+
+
+def test_the_party_line_is_named_and_its_many_defections_are_cut_short(show, small_chamber, monkeypatch):
+    monkeypatch.setattr(defiance, "MOST_VOTES", 3 * small_chamber.data.sizes["seat"])
+    run = mode(with_positions(small_chamber.data, "party-line"))
+    page = show(run)
+    career = run.scores[run.scores["name"] == page.text("#member-name")]
+    assert page.text("#defiance-note").startswith(f"{career['defections'].sum()} of their")
+    assert "Only the most surprising" in page.text("#defiance-note")
+    assert len(page.table("#defiance")) == 3 * len(career)
+    for text in (page.find("main").text, run.summary()):
+        assert "the party line" in text
+        assert "leaders" not in text
 
 
 def test_placebo_results(show, small_run, tmp_path):

@@ -43,4 +43,4 @@ def test_brazil(example, monkeypatch):
     assert run.scores.query("party in ['PMN', 'PMR']")["loyalty"].isna().all()
     assert run.scores["loyalty"].count() == 766
     assert run.scores["legislator"].duplicated().sum() > 150
-    assert 'id="one-sided"' in (run.folder / "report.html").read_text(encoding="utf-8")
+    assert run.scores.groupby("party")["delta"].mean().abs().max() < 1e-4

@@ -13,8 +13,8 @@ QUICK = {"max_draws": 30, "progress": False}
 def test_the_demo_recovers_the_truth():
     run, recovered = demo()
     assert run.converged
-    assert (recovered["correlation"] > [0.98, 0.8, 0.8]).all()
-    assert recovered.loc["delta within party", "inside 95% interval"] > 0.9
+    assert (recovered["correlation"] > [0.98, 0.8]).all()
+    assert recovered.loc["delta", "inside 95% interval"] > 0.9
 
 
 def test_the_seed_decides_the_result_and_the_cores_do_not(small_chamber, monkeypatch):

@@ -2,7 +2,7 @@
 
 function partyTrace(party, shown, y) {
   const { color, symbol } = partyStyle(party);
-  const faint = (seat) => seat.verdict === "unclear" && !seat.is_leader;
+  const faint = (seat) => seat.verdict === "unclear" && !seat.circular;
   return {
     type: "scatter", mode: "markers", name: plain(party), legendgroup: party, showlegend: false,
     x: shown.map((seat) => seat.ideal_point),
@@ -11,8 +11,8 @@ function partyTrace(party, shown, y) {
     hoverinfo: "text",
     customdata: shown.map((seat) => seat.index),
     marker: {
-      color, size: 8, line: { width: shown.map((seat) => (seat.is_leader ? 1.5 : 0)) },
-      symbol: shown.map((seat) => (seat.is_leader && isScored(seat) ? `${symbol}-open` : symbol)),
+      color, size: 8, line: { width: shown.map((seat) => (seat.circular ? 1.5 : 0)) },
+      symbol: shown.map((seat) => (seat.circular && isScored(seat) ? `${symbol}-open` : symbol)),
       opacity: shown.map((seat) => (faint(seat) ? 0.35 : 0.9)),
     },
   };
@@ -25,7 +25,7 @@ const legendEntry = (party) => ({
 });
 
 function namedExtremes(scored) {
-  const ranked = scored.filter((seat) => !seat.is_leader).sort((a, b) => a.loyalty - b.loyalty);
+  const ranked = scored.filter((seat) => !seat.circular).sort((a, b) => a.loyalty - b.loyalty);
   const named = [];
   const points = scored.map((seat) => seat.ideal_point);
   const letterWidth = (9 * (Math.max(...points) - Math.min(...points))) / (byId("scatter").clientWidth - 100);
@@ -51,7 +51,7 @@ function drawLoyalty(sitting, scored) {
   const unscored = sitting.length - scored.length;
   byId("scatter-note").textContent = [
     scored.some(hasInterval) && "Solid points are rebels and loyalists; faint ones are unclear.",
-    scored.some((seat) => seat.is_leader) && "Hollow ones are leaders.",
+    scored.some((seat) => seat.circular) && "Hollow ones are leaders’ circular scores.",
     unscored && `Not shown for want of a score: ${unscored} of ${sitting.length}.`,
   ].filter(Boolean).join(" ");
   return draw("scatter", [...traces, ...parties.map(legendEntry)], {

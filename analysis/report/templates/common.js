@@ -8,10 +8,10 @@ function row(columns, index) {
 }
 
 const members = data.members.name.map((_, index) => ({ ...row(data.members, index), seats: [] }));
-let defiedSoFar = 0;
+let listedSoFar = 0;
 const seats = data.seats.member.map((member, index) => {
-  const seat = { ...row(data.seats, index), member: members[member], index, firstDefiance: defiedSoFar };
-  defiedSoFar += seat.defied;
+  const seat = { ...row(data.seats, index), member: members[member], index, firstDefiance: listedSoFar };
+  listedSoFar += seat.listed;
   seat.member.seats.push(seat);
   return seat;
 });
@@ -70,12 +70,19 @@ function loyaltyBars(shown, colour) {
   };
 }
 
+function leaderNote(seat) {
+  if (!seat.circular) return seat.is_leader ? "leader" : "";
+  return `${seat.is_leader ? "leader" : `leader in other ${data.terms}`}, so circular`;
+}
+
 function hoverText(seat) {
   const lines = [
-    `<b>${plain(seat.member.name)}</b> (${plain(seat.party)})${seat.is_leader ? ", leader" : ""}`,
+    `<b>${plain(seat.member.name)}</b> (${plain(seat.party)})${leaderNote(seat) && `, ${leaderNote(seat)}`}`,
     `Ideal point ${signed(seat.ideal_point)}`,
   ];
   if (isScored(seat)) lines.push(`Loyalty ${seat.loyalty.toFixed(1)}${hasInterval(seat) ? ` (${interval(seat)})` : ""}`);
-  if (seat.signal_votes) lines.push(`Defied ${seat.defied} of ${seat.signal_votes} positions`);
+  const expected = seat.expected_defections === null ? "" : `, expected ${seat.expected_defections.toFixed(1)}`;
+  if (seat.signal_votes) lines.push(`Defected on ${seat.defections} of ${seat.signal_votes}${expected}`);
+  if (seat.leans_on_other_terms) lines.push(`Leans on other ${data.terms}`);
   return lines.join("<br>");
 }

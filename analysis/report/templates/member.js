@@ -1,4 +1,4 @@
-// The member search, and one member's career and votes against their leaders.
+// The member search, and one member's career and votes against the party's position.
 
 const MOST_MATCHES = 12;
 const VERDICTS = { no_signal: "no position to follow", not_identified: "score withheld" };
@@ -43,27 +43,32 @@ function drawCareer(member) {
 }
 
 function listSeats(member) {
-  const verdict = (seat) => [VERDICTS[seat.verdict] ?? seat.verdict, seat.is_leader && "leader, so circular"];
+  const verdict = (seat) => [
+    VERDICTS[seat.verdict] ?? seat.verdict, seat.leans_on_other_terms && `leans on other ${data.terms}`, leaderNote(seat),
+  ];
   fillTable("seats", member.seats, [
     [data.term, "", (seat) => (congresses.length > 1 ? seat.congress : "")],
     ["Party", "", (seat) => seat.party],
     ["Loyalty", "number", (seat) => seat.loyalty?.toFixed(1) ?? ""],
     ["95% interval", "number", interval],
     ["Signalled votes", "number", (seat) => seat.signal_votes],
-    ["Defied", "number", (seat) => seat.defied],
+    ["Defections", "number", (seat) => seat.defections],
+    ["Expected", "number", (seat) => seat.expected_defections?.toFixed(1) ?? ""],
     ["Verdict", "", (seat) => (data.has_loyalty ? verdict(seat).filter(Boolean).join("; ") : "")],
   ]);
 }
 
 function listDefiance(member) {
   const votes = member.seats
-    .flatMap((seat) => Array.from({ length: seat.defied }, (_, k) => row(data.defiance, seat.firstDefiance + k)))
+    .flatMap((seat) => Array.from({ length: seat.listed }, (_, k) => row(data.defiance, seat.firstDefiance + k)))
     .map((vote) => ({ ...vote, ...row(data.rollcalls, vote.rollcall) }))
     .sort((a, b) => b.expected - a.expected);
-  const signalled = member.seats.reduce((sum, seat) => sum + seat.signal_votes, 0);
+  const total = (column) => member.seats.reduce((sum, seat) => sum + seat[column], 0);
+  const [signalled, defections] = [total("signal_votes"), total("defections")];
+  const listed = votes.length < defections ? `Only the most surprising of each ${data.term} are listed` : "The most surprising come first";
   byId("defiance-note").textContent = votes.length
-    ? `${votes.length} of their ${signalled} signalled votes, the most surprising first. “Expected” is the chance ` +
-      "that a member with this ideal point and a loyalty of 50 would have followed the leaders."
+    ? `${defections} of their ${signalled} signalled votes. ${listed}. “Expected” is the chance that a ` +
+      `co-partisan with this ideal point and a loyalty of 50 would have followed ${data.followed}.`
     : `None of their ${signalled} signalled votes.`;
   fillTable("defiance", votes, [
     [data.term, "", (vote) => (congresses.length > 1 ? vote.congress : "")],

@@ -1,4 +1,4 @@
-"""The signalled roll calls, which are all that loyalty touches."""
+"""What a predictive check runs over: the signalled roll calls, and the joint draws."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,12 @@ import numpy as np
 import xarray as xr
 
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.data_prep.blocks import signalled_rollcalls
 
 
-def signalled_rollcalls(data: xr.Dataset) -> np.ndarray:
-    rows = np.flatnonzero(data["signal"].values.any(axis=1))
-    if not len(rows):
+def rollcalls_to_check(data: xr.Dataset) -> np.ndarray:
+    """The signalled roll calls, which are all that loyalty touches, or an error if there is none."""
+    if not len(rows := signalled_rollcalls(data)):
         raise ValueError("no party took a position on any of these roll calls")
     return rows
 
