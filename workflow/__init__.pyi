@@ -1,6 +1,7 @@
 from . import analysis as analysis
 from . import data_prep as data_prep
 from . import models as models
+from .analysis.unconverged import ConvergenceWarning as ConvergenceWarning
 from .data_prep import DataError as DataError
 from .data_prep import Filters as Filters
 from .data_prep import load_group as load_group

@@ -2,8 +2,10 @@
 
 import argparse
 import importlib
+import io
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -11,16 +13,27 @@ from party_loyalty import commands
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit with 0 on success, 1 on bad input, 2 on bad options, and 3 if a fit was saved unconverged."""
+    """Exit with 0 on success, 1 on bad input, 2 on bad options, and 3 if what was saved did not converge."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for names that the console's encoding lacks
     args = make_parser().parse_args(argv)
     try:
-        return args.run_command(args)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return args.run_command(args)
     except (ValueError, OSError) as error:
         print(f"party-loyalty: error: {error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("party-loyalty: error: out of memory; use fewer terms, cores or replicates", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("party-loyalty: interrupted", file=sys.stderr)
         return 130
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print("party-loyalty: warning:", *str(message).split(), file=sys.stderr)
 
 
 def make_parser() -> argparse.ArgumentParser:

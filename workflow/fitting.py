@@ -11,9 +11,10 @@ import xarray as xr
 from party_loyalty.analysis.naming import ChamberWords
 from party_loyalty.analysis.scores.identification import check_identification
 from party_loyalty.data_prep.dataset import provenance, validate
+from party_loyalty.folders.formats import FORMAT_VERSION
 from party_loyalty.models.priors import Prior, as_prior
 from party_loyalty.models.sampling import MAX_DRAWS, sample_posterior
-from party_loyalty.run import FORMAT_VERSION, Run
+from party_loyalty.run import Run
 from party_loyalty.summary import unsupported_lines
 
 _LIBRARIES = [
@@ -45,9 +46,9 @@ def fit(
 
     ``prior`` is ``"random-walk"``, ``"independent"``, ``"none"`` or a ``Prior``. ``method`` is ``"mcmc"``
     (the blocked sampler), ``"nuts"`` or ``"mode"``. Four chains run until they converge or each has
-    ``max_draws`` draws, so look at ``run.converged``. The result depends on ``seed`` but not on ``cores``.
-    ``orient`` names the party or member to put on the positive side: by default party ``R``, else the
-    largest.
+    ``max_draws`` draws, which gives a ``ConvergenceWarning``. The result depends on ``seed`` but not on
+    ``cores``. ``orient`` names the party or member to put on the positive side: by default party ``R``, else
+    the largest.
     """
     started = time.perf_counter()
     validate(data)
@@ -83,4 +84,5 @@ def fit(
         "diagnostics": run.diagnostics,
         "seconds": round(time.perf_counter() - started, 2),
     }
+    run.warn_if_unconverged()
     return run

@@ -23,9 +23,10 @@ from party_loyalty.data_prep.congresses import Congresses
 from party_loyalty.data_prep.files.tables import Source
 from party_loyalty.data_prep.files.writing import write_csv
 from party_loyalty.fitting import fit
+from party_loyalty.folders.replacing import check_destination
 from party_loyalty.models import Prior
 from party_loyalty.placebos.batch import REPLICATES, placebo
-from party_loyalty.run import Run, check_destination, open_run
+from party_loyalty.run import Run, open_run
 
 _LOYALTY_PRIORS = ("random-walk", "independent")
 _PRIORS = (*_LOYALTY_PRIORS, "none")

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from party_loyalty.analysis.report import is_report, render_report
-from party_loyalty.data_prep.files.writing import atomic
+from party_loyalty.data_prep.files.writing import write_text
+from party_loyalty.placebos.folder import read_placebos
 from party_loyalty.run import Run, open_run
 
 
@@ -23,11 +24,6 @@ def write_report(run: Run | str | os.PathLike[str], path: str | os.PathLike[str]
     path = Path(path).expanduser()
     if path.exists() and not (path.is_file() and is_report(path)):
         raise FileExistsError(f"{path} exists and is not a report; move it, or name another file")
-    placebos = []
-    if run.folder and (run.folder / "placebo").is_dir():
-        from party_loyalty.placebos.folder import read_placebos  # slow to import
-
-        placebos = list(read_placebos(run).values())
-    with atomic(path) as scratch:
-        scratch.write_text(render_report(run, run.info, placebos), encoding="utf-8")
+    placebos = list(read_placebos(run).values())
+    write_text(render_report(run, run.info, placebos), path)
     return path

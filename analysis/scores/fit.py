@@ -10,7 +10,20 @@ import xarray as xr
 
 from party_loyalty.analysis.scores import table as scores
 from party_loyalty.analysis.scores.identification import check_identification
+from party_loyalty.analysis.unconverged import warn_caller
 from party_loyalty.models.priors import Prior
+
+
+class _Numbers[T](cached_property[T]):
+    """A cached table that warns at every use if the fit did not converge."""
+
+    def __get__(self, fit: Any, owner: type | None = None) -> Any:
+        if fit is not None:
+            fit.warn_if_unconverged()
+        return super().__get__(fit, owner)
+
+    def __set__(self, fit: Any, table: T) -> None:  # without this, Python would go straight to the cache
+        vars(fit)[self.attrname] = table
 
 
 @dataclass(eq=False, repr=False)
@@ -43,16 +56,26 @@ class Fit:
     def converged(self) -> bool:
         return self.diagnostics["converged"]
 
+    def warn_if_unconverged(self) -> None:
+        if not self.converged:
+            advice = "method 'mcmc'" if self.method == "mode" else "a larger max_draws (--max-draws)"
+            warn_caller(
+                f"the fit under prior {self.prior.kind} did not converge, so its numbers may be wrong; "
+                f"fit again with {advice}"
+            )
+
     @property
     def draws(self) -> xr.Dataset:
         """The posterior draws of ideal points, deltas and prior scales."""
         if self.method == "mode":
             raise ValueError("this fit is a posterior mode and has no draws; fit with method 'mcmc'")
+        self.warn_if_unconverged()
         return self.posterior["posterior"].to_dataset()
 
     @property
     def estimates(self) -> xr.Dataset:
         """The posterior mean, or the mode, of every parameter."""
+        self.warn_if_unconverged()
         return self.posterior["estimates"].to_dataset()
 
     @cached_property
@@ -60,14 +83,14 @@ class Fit:
         """Whether the votes can tell loyalty from ideology, by party and Congress."""
         return check_identification(self.data, self.prior)
 
-    @cached_property
+    @_Numbers
     def scores(self) -> pd.DataFrame:
         """A row per seat, as in ``scores.csv``."""
         draws = None if self.method == "mode" else self.draws
         identification = self.identification if "delta" in self.estimates else None
         return scores.score_table(self.data, self.estimates, draws, identification, self.prior)
 
-    @cached_property
+    @_Numbers
     def rollcalls(self) -> pd.DataFrame:
         """A row per roll call, as in ``rollcalls.csv``."""
         return scores.rollcall_table(self.data, self.estimates)

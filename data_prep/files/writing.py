@@ -1,25 +1,75 @@
 """Write files whole or not at all, with users' text kept as text."""
 
-import tempfile
+import os
+import re
+import secrets
+import shutil
+import socket
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
+import psutil
+import xarray as xr
+
+_SCRATCH = re.compile(r"\.unfinished-(?P<host>[0-9a-f]{8})-(?P<process>[0-9]{1,9})-[0-9a-f]{8}")
+_LONGEST_WRITE = 24 * 3600  # seconds; another machine's processes cannot be looked up
 
 
 @contextmanager
-def atomic(path: str | Path) -> Iterator[Path]:
-    """Yield a scratch path for a file or folder, and move it to ``path`` unless the block raises."""
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Yield an empty folder in ``parent``, and remove it afterwards, with any that killed writers left."""
+    parent.mkdir(parents=True, exist_ok=True)
+    remove_abandoned(parent)
+    # Not from tempfile, whose folders are private: on Windows, what is made in one stays so once moved out.
+    scratch = parent / f".unfinished-{_host()}-{os.getpid()}-{secrets.token_hex(4)}"
+    try:
+        scratch.mkdir()
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def remove_abandoned(parent: Path) -> None:
+    """Remove the scratch folders in ``parent`` whose writers have ended."""
+    for path in parent.glob(".unfinished-*"):
+        if writer := _SCRATCH.fullmatch(path.name):
+            with suppress(OSError):  # it has just gone, or is another user's
+                ended = writer["host"] == _host() and not psutil.pid_exists(int(writer["process"]))
+                if ended or time.time() - path.stat().st_mtime > _LONGEST_WRITE:
+                    shutil.rmtree(path)
+
+
+def _host() -> str:
+    return f"{zlib.crc32(socket.gethostname().encode()):08x}"
+
+
+@contextmanager
+def atomic(path: str | Path, *, scratch_in: Path | None = None) -> Iterator[Path]:
+    """Yield a scratch path for a file, and move it to ``path`` unless the block raises."""
     path = Path(path).expanduser().resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as scratch:
-        new = Path(scratch, "new", path.name)
-        new.parent.mkdir()
+    with scratch_folder(scratch_in or path.parent) as scratch:
+        new = scratch / path.name
         yield new
-        if new.is_dir() and path.is_dir():
-            path.replace(Path(scratch, "old"))
+        with new.open("r+b") as file:
+            os.fsync(file.fileno())  # a network disk may not say until now that it is full
         new.replace(path)
+
+
+def write_text(text: str, path: str | Path) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_netcdf(content: xr.Dataset | xr.DataTree, path: Path) -> None:
+    """The file is made in memory, because HDF5 crashes the process when a disk fills under it."""
+    packed = {"vote": {"zlib": True}} if "vote" in content.variables else None
+    with atomic(path) as scratch:
+        scratch.write_bytes(content.to_netcdf(engine="h5netcdf", encoding=packed))
 
 
 def write_csv(table: pd.DataFrame, path: str | Path, *, float_format: str | None = None) -> None:

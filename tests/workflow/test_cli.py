@@ -1,10 +1,11 @@
+import io
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
 
-from party_loyalty import open_run
+from party_loyalty import ConvergenceWarning, open_run
 from party_loyalty.cli import main
 from party_loyalty.data_prep import long_votes
 
@@ -31,8 +32,12 @@ def test_own_files_give_scores(files, small_run, capsys):
 
 def test_at_the_cap_the_run_is_saved_and_the_failures_named(files, capsys):
     assert main([*files, "--max-draws", "25"]) == 3
-    run, printed = open_run("run"), capsys.readouterr().out
-    assert not run.converged and run.draws.sizes["draw"] == 25
+    printed, said = capsys.readouterr()
+    (warning,) = [line for line in said.splitlines() if "warning" in line.lower()]
+    assert warning.startswith("party-loyalty: warning: the fit under prior random-walk did not converge")
+    with pytest.warns(ConvergenceWarning):
+        run = open_run("run")
+    assert not run.converged and run.diagnostics["draws"] == 25
     assert "NOT CONVERGED" in printed and run.diagnostics["failed"][0] in printed
 
 
@@ -58,6 +63,15 @@ def test_voteview_says_what_the_positions_rest_on(shared, tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "no loyalty scores, in Congress 102" in printed
     assert "Congress 108 are inferred" in printed
+
+
+def test_a_name_that_the_console_cannot_show_is_escaped(files, monkeypatch):
+    votes = pd.read_csv("votes.csv")
+    votes.assign(name="Dvořák " + votes["legislator"].astype(str)).to_csv("votes.csv", index=False)
+    console = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(console, "cp1252", write_through=True))
+    assert main([*files, "--method", "mode"]) == 0
+    assert "Dvo\\u0159ák" in console.getvalue().decode("cp1252")
 
 
 def test_help_imports_no_heavy_library():

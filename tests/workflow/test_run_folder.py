@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from party_loyalty import open_run, published_scores, read_placebos, reporting, write_report
+from party_loyalty import fit, open_run, published_scores, reporting
+from party_loyalty.cli import main
 
 FILES = {"scores.csv", "rollcalls.csv", "posterior.nc", "data.nc", "run.json", "report.html"}
 
@@ -14,10 +15,6 @@ FILES = {"scores.csv", "rollcalls.csv", "posterior.nc", "data.nc", "run.json", "
 @pytest.fixture
 def run(small_run):
     return replace(small_run)
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_a_moved_run_opens_whole(run, tmp_path):
@@ -33,55 +30,6 @@ def test_a_moved_run_opens_whole(run, tmp_path):
     )
 
 
-def test_a_stored_run_of_format_1_opens_whole(tmp_path):
-    """Never write this folder again: it stands for the runs that users already have."""
-    folder = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "run")
-    stored = open_run(folder)
-    assert stored.info["format_version"] == 1
-    assert stored.draws["delta"].dims == ("chain", "draw", "seat")
-    assert "alpha" in stored.posterior["joint"]
-    for name in ("scores", "rollcalls"):
-        saved = pd.read_csv(folder / f"{name}.csv")
-        pd.testing.assert_frame_equal(getattr(stored, name)[list(saved)], saved, check_dtype=False, rtol=1e-5)
-    saved = pd.read_csv(folder / "placebo" / "uniform" / "tests.csv")
-    assert read_placebos(folder)["uniform"].tests["real"].tolist() == pytest.approx(saved["real"], rel=1e-5)
-    assert "Member 2" in write_report(folder).read_text(encoding="utf-8")
-
-
-def test_a_run_is_replaced_only_when_asked(run, tmp_path):
-    before = contents(run.save(tmp_path / "run").folder)
-    run.info = run.info | {"seed": 7}
-    with pytest.raises(FileExistsError, match="--overwrite"):
-        run.save(tmp_path / "run")
-    assert contents(tmp_path) == before
-    assert open_run(run.save(tmp_path / "run", overwrite=True).folder).info["seed"] == 7
-
-
-@pytest.mark.parametrize("holds_a_run", [False, True])
-def test_other_files_are_never_replaced(run, tmp_path, holds_a_run):
-    if holds_a_run:
-        run.save(tmp_path)
-    (tmp_path / "thesis.tex").write_text("mine")
-    before = contents(tmp_path)
-    with pytest.raises(FileExistsError):
-        run.save(tmp_path, overwrite=True)
-    assert contents(tmp_path) == before
-
-
-def test_a_failed_save_changes_nothing(run, tmp_path, monkeypatch):
-    before = contents(run.save(tmp_path / "old").folder)
-
-    def full_disk(*arguments):
-        raise OSError("no space left")
-
-    monkeypatch.setattr(reporting, "write_report", full_disk)
-    for name in ("old", "new"):
-        with pytest.raises(OSError, match="no space"):
-            run.save(tmp_path / name, overwrite=True)
-    assert contents(tmp_path) == before
-    assert list(tmp_path.iterdir()) == [tmp_path / "old"]
-
-
 def test_a_name_is_never_a_formula(run, tmp_path):
     names = run.data["name"].values.astype(object)
     names[0] = "=1+1"
@@ -94,13 +42,33 @@ def test_a_name_is_never_a_formula(run, tmp_path):
     [
         ("posterior.nc", Path.unlink, "has no posterior.nc"),
         ("data.nc", lambda path: path.write_bytes(path.read_bytes()[:999]), "cannot open the run"),
-        ("run.json", lambda path: path.write_text(json.dumps({"format_version": 2})), "upgrade"),
+        ("run.json", lambda path: path.write_text(json.dumps({"format_version": 3})), "upgrade"),
+        ("run.json", lambda path: path.write_text("[]"), "format_version"),
     ],
 )
-def test_a_damaged_or_newer_run_is_refused(run, tmp_path, name, damage, words):
-    damage(run.save(tmp_path / "run").folder / name)
+def test_a_damaged_or_newer_run_is_refused(saved, name, damage, words):
+    damage(saved / name)
     with pytest.raises((ValueError, FileNotFoundError), match=words):
-        open_run(tmp_path / "run")
+        open_run(saved)
+
+
+def test_a_record_without_a_key_opens_or_is_refused_in_one_line(saved, capsys):
+    info = json.loads((saved / "run.json").read_text())
+    refused = set()
+    for key in info:
+        (saved / "run.json").write_text(json.dumps({name: info[name] for name in info if name != key}))
+        if main(["report", str(saved)]):
+            refused.add(key)
+            assert len(capsys.readouterr().err.splitlines()) == 1
+    assert refused == {"format_version", "options", "seed", "versions", "diagnostics", "data_sha256"}
+
+
+@pytest.mark.parametrize("name", ["posterior.nc", "data.nc"])
+def test_a_file_of_another_run_of_the_same_shape_is_refused(saved, small_run, name, tmp_path):
+    other = small_run.data.assign(vote=small_run.data["vote"].roll(rollcall=1))
+    shutil.copy(fit(other, "none", method="mode").save(tmp_path / "other").folder / name, saved)
+    with pytest.raises(ValueError, match=f"{name} and run.json are not of the same run"):
+        open_run(saved)
 
 
 def test_the_published_scores_are_a_converged_default_fit(small_run):

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from party_loyalty.demonstration import demo
-    from party_loyalty.run import check_destination
+    from party_loyalty.folders.replacing import check_destination
 
     if args.out:
         check_destination(args.out, overwrite=args.overwrite)

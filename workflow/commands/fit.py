@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from party_loyalty.fitting import fit
-    from party_loyalty.run import check_destination
+    from party_loyalty.folders.replacing import check_destination
 
     check_destination(args.out, overwrite=args.overwrite)
     options = {name: getattr(args, name) for name in ("method", "seed", "cores", "orient", "max_draws")}

@@ -1,0 +1,1 @@
+"""Run folders: which files are a run's, how they are replaced, and their formats."""
