@@ -1,24 +1,11 @@
 """Sort roll calls by the kind of question that was put."""
 
-import numpy as np
 import pandas as pd
 import xarray as xr
 
-VOTE_TYPES = ("amendment", "final_passage", "suspension", "rule", "other_procedure", "unknown")
+from party_loyalty.data_prep.questions import is_on_special_rule, is_suspension, question_kind
 
-# The Clerk's wording varies, and early years lose spaces ("withinstructions"), so these match stems.
-_PROCEDURE = (
-    r"\btable|previous ques|prev ques|\b(?:re)?comm?itt?\b|recommit|ins?t?ruct|reconsider|consider|adjourn"
-    r"|\brise\b|\brefer|postpone|cloture|proceed|waive|point of order|journal|engross|discharge|^insist"
-)
-_PASSAGE = (
-    r"passage|conf\w*\.? ?rep|concur(?!rent)|recede|(?:senate|house) (?:amendment|a?m?dt)|\bs\.? ?adt|veto"
-    r"|resolution|article|\bsec(?:tion|\.)|nomination|ratif"
-)
-_SPECIAL_RULE = (
-    r"con+[is]+deration|waiv|same.day|^rule\b|motions? to suspend the rules"
-    r"|providing for (?:the )?(?:disposition|adoption|recommittal|agreeing|concurr|debate)"
-)
+VOTE_TYPES = ("amendment", "final_passage", "suspension", "rule", "other_procedure", "unknown")
 
 
 def vote_types(data: xr.Dataset) -> pd.Series:
@@ -29,19 +16,19 @@ def vote_types(data: xr.Dataset) -> pd.Series:
     special rule: a House resolution whose description says that it governs another measure. Ordering the
     previous question and recommittal are ``other_procedure``. A roll call without a question is ``unknown``.
     """
-    question, bill, description = (
-        pd.Series(data[name].values if name in data else "", range(data.sizes["rollcall"]), str).str.lower()
-        for name in ("question", "bill", "description")
-    )
-    asks = question.str.contains
-    adopts_house_resolution = asks("resolution") & bill.str.match(r"h\W*res")
-    tests = [
-        ("unknown", question.str.strip() == ""),
-        ("suspension", asks("suspend") & ~asks(r"\btable|second")),
-        ("other_procedure", asks(_PROCEDURE)),
-        ("rule", adopts_house_resolution & description.str.contains(_SPECIAL_RULE)),
-        ("final_passage", asks(_PASSAGE)),
-        ("amendment", asks("amendment|substitute")),
-    ]
-    found = np.select([test for _, test in tests], [name for name, _ in tests], "other_procedure")
+    blank = [""] * data.sizes["rollcall"]
+    texts = [data[name].values if name in data else blank for name in ("question", "bill", "description")]
+    found = list(map(_vote_type, *texts))
     return pd.Series(pd.Categorical(found, VOTE_TYPES), name="vote_type").rename_axis("rollcall")
+
+
+def _vote_type(question: str, bill: str, description: str) -> str:
+    if not question.strip():
+        return "unknown"
+    kind = question_kind(question)
+    if kind not in ("final", "part"):
+        return "amendment" if kind == "amendment" else "other_procedure"
+    if is_suspension(question):
+        return "suspension"
+    adopts_rule = "resolution" in question.lower() and is_on_special_rule(question, bill, description)
+    return "rule" if adopts_rule else "final_passage"

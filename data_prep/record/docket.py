@@ -9,11 +9,11 @@ from math import log
 
 import pandas as pd
 
-from party_loyalty.data_prep.record.questions import cited_measures, question_kind
+from party_loyalty.data_prep.questions import is_on_special_rule, is_suspension, question_kind
+from party_loyalty.data_prep.record.citations import cited_measures
 from party_loyalty.data_prep.record.speeches import Speech, Tally
 
 MAX_DAYS_BEFORE_VOTE = 14
-_RULE = re.compile(r"waiving|consideration of", re.I)
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class RollCall:
 
     @property
     def is_suspension(self) -> bool:
-        return "suspend" in self.question.lower()
+        return is_suspension(self.question)
 
     def is_on(self, measure: str) -> bool:
         """Whether the vote is on ``measure``, alone or in a bundle."""
@@ -59,9 +59,6 @@ class Docket:
         by_clerk_number = defaultdict(list)
         for row in table.sort_values(["date", "rollnumber"]).to_dict("records"):
             bill, title = re.sub(r"\W", "", row["bill"]).upper(), row["description"]
-            is_rule = (
-                bill.startswith("HRES") and _RULE.search(title) and "suspend" not in row["question"].lower()
-            )
             roll = RollCall(
                 row["rollnumber"],
                 row["date"],
@@ -69,7 +66,7 @@ class Docket:
                 row["question"],
                 question_kind(row["question"]),
                 words(title),
-                cited_measures(title) if is_rule else [],
+                cited_measures(title) if is_on_special_rule(row["question"], bill, title) else [],
             )
             self.rolls.append(roll)
             by_clerk_number[row["clerk_rollnumber"]].append(roll)

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from math import log1p
 
+from party_loyalty.data_prep.record.citations import cited_measures
 from party_loyalty.data_prep.record.direction import LeaderVotes, as_put
 from party_loyalty.data_prep.record.docket import Docket, RollCall, days_between, words
-from party_loyalty.data_prep.record.questions import cited_measures
 from party_loyalty.data_prep.record.relations import related_votes
 from party_loyalty.data_prep.record.speeches import Speech
 from party_loyalty.data_prep.record.stance import Appeal, appeals, sentences, topic_counts

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from party_loyalty.data_prep.record.questions import cited_measures, question_kind
+from party_loyalty.data_prep.questions import question_kind
+from party_loyalty.data_prep.record.citations import cited_measures
 from party_loyalty.data_prep.record.turns import CHAIR, REPORTER, Turn
 
 _MEMBER_CALLS_UP = re.compile(r"\bI (?:call (?:up|from)|move to (?:suspend|take|discharge))")
@@ -69,8 +70,10 @@ class Question:
 
 def _question(wording: str, who: str, measure: str, position: int) -> Question:
     number = _NUMBER.search(wording)
+    # Where the chair says only "the motion", it is the one that disposes of the measure.
+    kind = question_kind(_END_OF_QUESTION.split(wording)[0], default="final")
     return Question(
-        kind="final" if "suspend the rules" in wording else question_kind(_END_OF_QUESTION.split(wording)[0]),
+        kind="final" if "suspend the rules" in wording else kind,
         measure=measure,
         position=position,
         sponsor="".join(who.lower().split(" of ")[0].split()[-1:]),

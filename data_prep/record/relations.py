@@ -16,8 +16,8 @@
 
 import re
 
+from party_loyalty.data_prep.record.citations import cited_measures
 from party_loyalty.data_prep.record.docket import Docket, RollCall, days_between, words
-from party_loyalty.data_prep.record.questions import cited_measures
 from party_loyalty.data_prep.record.speeches import Speech
 
 _RULE_HEADING = re.compile(r"providing for (?:\w+ )?consideration|waiving", re.I)

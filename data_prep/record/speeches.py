@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from party_loyalty.data_prep.record.citations import cited_measures
 from party_loyalty.data_prep.record.granules import Granule
 from party_loyalty.data_prep.record.officers import Officer
 from party_loyalty.data_prep.record.proceedings import Question, follow
-from party_loyalty.data_prep.record.questions import cited_measures
 from party_loyalty.data_prep.record.turns import CHAIR, REPORTER, heading, split_turns
 
 type Place = tuple[str, int, int, float, int]  # a granule's order, then the turn within it

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from party_loyalty.data_prep.record.questions import cited_measures
+from party_loyalty.data_prep.record.citations import cited_measures
 
 _SENTENCE_END = re.compile(
     r"(?:(?<=[a-z]{3}[.?!])|(?<=\d[.?!])|(?<=[.?!]'')|(?<=\b[a-z]{2}[.?!])) +(?=[A-Z`])"

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from party_loyalty.data_prep.questions import question_kind
+from party_loyalty.data_prep.record.citations import cited_measures
 from party_loyalty.data_prep.record.proceedings import follow
-from party_loyalty.data_prep.record.questions import cited_measures, question_kind
 from party_loyalty.data_prep.record.stance import appeals, sentences
 from party_loyalty.data_prep.record.turns import CHAIR, REPORTER, heading, split_turns
 
@@ -67,6 +68,11 @@ def test_citations_are_spelled_as_in_voteview():
         ("On Motion to Table the Resolution", "table"),
         ("Table Motion to Reconsider", "routine"),
         ("On Retaining Title IV", "part"),
+        ("Supend the Rules and Pass", "final"),
+        ("On Agreeing to the Resolution", "final"),
+        ("On Question of Consideration of Conference Report", "other"),
+        ("On Motion to Rise", "routine"),
+        ("On the Cloture Motion", "other"),
     ],
 )
 def test_kinds_of_question(question, kind):
