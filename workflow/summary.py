@@ -57,7 +57,7 @@ def _ranking(run: Fit, terms: ChamberWords) -> list[str]:
     lines = [
         "",
         f"Loyalty to {followed(run.data)} runs from 0 to 100, within party and {terms.word}.",
-        "50 is the average co-partisan with the same ideology, who would make the expected defections.",
+        "50 is the average co-partisan with the same ideology. Expected defections are those at 50.",
         *("", "Least loyal", *_members(least, terms)),
         *("", "Most loyal", *_members(most, terms)),
     ]

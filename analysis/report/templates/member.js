@@ -65,7 +65,7 @@ function listDefiance(member) {
     .sort((a, b) => b.expected - a.expected);
   const total = (column) => member.seats.reduce((sum, seat) => sum + seat[column], 0);
   const [signalled, defections] = [total("signal_votes"), total("defections")];
-  const listed = votes.length < defections ? `Only the most surprising of each ${data.term} are listed` : "The most surprising come first";
+  const listed = votes.length < defections ? "Only the most surprising of each term are listed" : "The most surprising come first";
   byId("defiance-note").textContent = votes.length
     ? `${defections} of their ${signalled} signalled votes. ${listed}. “Expected” is the chance that a ` +
       `co-partisan with this ideal point and a loyalty of 50 would have followed ${data.followed}.`
