@@ -78,10 +78,11 @@ def _fetch_all(site: "_Site", paths: dict[str, Path]) -> dict[str, str]:
     for day in tqdm(paths, desc="Congressional Record", unit="day", disable=None):
         try:
             site.cache(day, paths[day])
-        except requests.HTTPError as error:
-            causes[day] = f"the server answered {error.response.status_code}"
-        except requests.RequestException:
-            causes[day] = "the connection failed"
+        except requests.RequestException as error:
+            answer = error.response
+            causes[day] = (
+                "the connection failed" if answer is None else f"the server answered {answer.status_code}"
+            )
         except (zipfile.BadZipFile, zlib.error):
             causes[day] = "the answer is not a sound zip file"
         else:
@@ -112,7 +113,7 @@ class _Site:
         listed = self._listed(day[:4])
         # Without a sitemap, as on a mirror, only the usual name can be tried, and no absence is certain.
         issues = sorted(name for name in listed if day in name) if listed else [f"CREC-{day}"]
-        texts = {}
+        texts: dict[str, bytes] = {}
         for name in issues:
             with tempfile.TemporaryFile() as package:
                 if not self._package(name, package, exists=bool(listed)):
