@@ -13,7 +13,7 @@ from .fitting import fit as fit
 from .models import Prior as Prior
 from .models import simulate as simulate
 from .placebos.batch import placebo as placebo
-from .placebos.folder import read_placebos as read_placebos
+from .placebos.saved import read_placebos as read_placebos
 from .published import published_scores as published_scores
 from .replication import replicate as replicate
 from .reporting import write_report as write_report

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from party_loyalty.analysis.report import is_report, render_report
 from party_loyalty.data_prep.files.writing import write_text
-from party_loyalty.placebos.folder import read_placebos
+from party_loyalty.placebos.saved import read_placebos
 from party_loyalty.run import Run, open_run
 
 

@@ -1,56 +1,63 @@
-"""Draw synthetic speeches: as many for each party and Congress as there are real ones."""
+"""The list of placebo designs. A new design is a lottery and an entry here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar, Protocol
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 
-from party_loyalty.analysis.question_types import vote_types
-from party_loyalty.analysis.rivals.tallies import party_majorities
+from party_loyalty.analysis.placebo.simulated import VoteLottery
+from party_loyalty.analysis.placebo.speeches import matched_speeches, uniform_speeches
+from party_loyalty.data_prep.party_line import party_line_congresses
 
-DESIGNS = ("uniform", "matched")
-MARGINS = (0.55, 0.65, 0.9)  # strata of the winning side's share of the votes
+
+class Lottery(Protocol):
+    """Makes the Dataset of each fit. ``standard`` has the standard model's estimates for the real votes."""
+
+    keeps_votes: ClassVar[bool]
+
+    def real(self, data: xr.Dataset, rng: np.random.Generator) -> xr.Dataset: ...
+
+    def placebo(self, data: xr.Dataset, standard: xr.Dataset, rng: np.random.Generator) -> xr.Dataset: ...
 
 
 @dataclass(frozen=True)
-class Lottery:
-    """Shuffles who spoke among the roll calls of each stratum."""
+class PlaceboDesign:
+    """``statistics`` are those of the joint test. The other fields are words for the results."""
 
-    spoke: np.ndarray  # (rollcall, party) bool
-    stratum: np.ndarray  # (rollcall,)
-    together: bool  # whether the parties are shuffled as one, which keeps the roll calls that they share
-    direction: np.ndarray  # (rollcall, party); 0 where the party is tied and no leader voted
+    lottery: Callable[[xr.Dataset], Lottery]
+    drawn: str
+    statistics: tuple[str, ...] = ("mean_correlation", "spread", "gain")
+    real: str = "real speeches"
+    quick_method: str = "shortcut"
+    caution: str = "Speeches are not randomly assigned, so the test shows no cause."
 
-    def draw(self, rng: np.random.Generator) -> np.ndarray:
-        """A table like the Dataset's ``signal``. A coin settles a tie, so that the counts stay exact."""
-        places, spoke = np.argsort(self.stratum, kind="stable"), np.zeros_like(self.spoke)
-        for parties in [slice(None)] if self.together else range(spoke.shape[1]):
-            shuffled = np.lexsort((rng.random(len(places)), self.stratum))
-            spoke[shuffled, parties] = self.spoke[places, parties]
-        coin = rng.choice([-1, 1], spoke.shape)
-        return (spoke * np.where(self.direction == 0, coin, self.direction)).astype(np.int8)
+
+DESIGNS = {
+    "uniform": PlaceboDesign(
+        uniform_speeches, "A placebo puts as many positions as the real ones on roll calls drawn at random."
+    ),
+    "matched": PlaceboDesign(
+        matched_speeches,
+        "A placebo puts the positions on random roll calls that match the real ones in type and margin.",
+    ),
+    "simulated": PlaceboDesign(
+        lambda data: VoteLottery(),
+        "A placebo is a chamber whose votes are simulated from ideology alone, without loyalty.",
+        statistics=("spread", "gain"),  # its scores are noise, so their correlations say nothing
+        real="real votes",
+        quick_method="posterior modes",
+        caution="Whatever else the standard model misses, such as a further dimension, stands out too.",
+    ),
+}
+
+
+def default_design(data: xr.Dataset) -> str:
+    return "simulated" if party_line_congresses(data) else "uniform"
 
 
 def make_lottery(data: xr.Dataset, design: str) -> Lottery:
-    """``uniform`` draws within each Congress, and ``matched`` within its strata of vote type and margin."""
     if design not in DESIGNS:
         raise ValueError(f"unknown design {design!r}; choose from {', '.join(DESIGNS)}")
-    strata = pd.DataFrame({"congress": data["rollcall_congress"].values})
-    if design == "matched":
-        yeas, nays = ((data["vote"].values == side).sum(axis=1) for side in (1, -1))
-        strata["margin"] = np.digitize(np.maximum(yeas, nays) / np.maximum(yeas + nays, 1), MARGINS)
-        strata["type"] = vote_types(data).cat.codes
-    stratum = strata.groupby(list(strata)).ngroup().to_numpy()
-    spoke = data["signal"].values != 0
-    if (pd.DataFrame(spoke).groupby(stratum).nunique() == 1).all(axis=None):
-        raise ValueError(
-            f"the {design} design has nothing else to draw: each party spoke on all like roll calls or none"
-        )
-    return Lottery(spoke, stratum, design == "matched", _directions(data))
-
-
-def _directions(data: xr.Dataset) -> np.ndarray:
-    """The floor leader's vote, or else that of the party's majority."""
-    leader = data["leader_vote"].values if "leader_vote" in data else 0
-    return np.where(leader == 0, party_majorities(data), leader)
+    return DESIGNS[design].lottery(data)

@@ -1,23 +1,24 @@
 """Fit one replicate. This is all that a worker runs, and it touches no file."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
-from scipy.special import ndtr
+from scipy.special import log_ndtr, ndtr
 
-from party_loyalty.analysis.checks.accuracy import rollcall_fit
 from party_loyalty.analysis.placebo import shortcut
 from party_loyalty.analysis.placebo.designs import Lottery
+from party_loyalty.analysis.placebo.reliability import chain_drift
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.models.priors import Prior
-from party_loyalty.models.sampling import sample_posterior
+from party_loyalty.data_prep.blocks import signalled_rollcalls
+from party_loyalty.models import Prior, predictor_blocks, sample_posterior
+from party_loyalty.models.posterior.levels import pull
 from party_loyalty.models.threads import one_blas_thread
 
-REAL = 0  # the replicate that has the real speeches; the placebos are 1, 2, ...
-_STANDARD, _SPEECHES, _SAMPLER = range(3)  # separate random streams
+REAL = 0  # the replicate that has the real speeches and votes; the placebos are 1, 2, ...
+_STANDARD, _LOTTERY, _SAMPLER = range(3)  # separate random streams
 
 
 class Replicate(NamedTuple):
@@ -27,13 +28,15 @@ class Replicate(NamedTuple):
     ideal_point: np.ndarray
     delta: np.ndarray
     loyalty: np.ndarray
-    gain: float  # in log-likelihood over the standard model, on the signalled roll calls
-    seconds: float
+    uncentred: np.ndarray  # the paper's loyalty, with the party's level in it
+    gain: float  # in log-likelihood over the standard model, on the signalled roll calls, leaders apart
+    drift: float = np.nan  # of the chain, if there is one
+    seconds: float = np.nan
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """All that a replicate depends on besides its number."""
+    """All that a replicate depends on besides its number. ``standard`` is from ``fit_standard``."""
 
     data: xr.Dataset
     prior: Prior
@@ -44,55 +47,81 @@ class Experiment:
 
     def fit(self, number: int) -> Replicate:
         started = time.perf_counter()
-        data = self.data
-        if number != REAL:
-            signal = self.lottery.draw(_stream(self.seed, _SPEECHES, number))
-            data = data.assign(signal=data["signal"].copy(data=signal))
-        rng = _stream(self.seed, _SAMPLER, number)
-        with one_blas_thread():
-            if self.full:
-                tree = self._refit_fully(data, rng)
-            else:
-                tree = shortcut.refit(data, self.prior, self.standard, rng)
-            replicate = self.describe(data, tree)
+        rng = _stream(self.seed, _LOTTERY, number)
+        if number == REAL:
+            data = self.lottery.real(self.data, rng)
+        else:
+            data = self.lottery.placebo(self.data, self.standard, rng)
+        replicate = self.describe(data, self.refit(data, number), self._baseline(data, number))
         return replicate._replace(seconds=time.perf_counter() - started)
 
-    def describe(self, data: xr.Dataset, tree: xr.DataTree) -> Replicate:
-        """Reduce a fit of ``data``, which may have other signals than the real ones, to what is compared."""
-        rows = data["signal"].values.any(axis=1)
-        part, standard = data.isel(rollcall=rows), self.standard.isel(rollcall=rows)
+    def refit(self, data: xr.Dataset, number: int = REAL) -> xr.DataTree:
+        """The loyalty model, by this experiment's method."""
+        rng = _stream(self.seed, _SAMPLER, number)
+        if self.full or not self.lottery.keeps_votes:  # the shortcut starts from a fit of the real votes
+            return _converged_fit(data, self.prior, rng, full=self.full)
+        with one_blas_thread():
+            return shortcut.refit(data, self.prior, self.standard, rng)
+
+    def describe(self, data: xr.Dataset, tree: xr.DataTree, baseline: xr.Dataset | None = None) -> Replicate:
+        """Reduce a fit of ``data`` to what is compared. ``baseline`` is the standard model of its votes."""
         estimates = tree["estimates"].to_dataset()
-        if estimates.sizes["rollcall"] > part.sizes["rollcall"]:
-            estimates = estimates.isel(rollcall=rows)
-        with_delta, without = (
-            rollcall_fit(part, fit)["log_likelihood"].sum() for fit in (estimates, standard)
-        )
-        delta, loyalty = np.full((2, data.sizes["seat"]), np.nan, np.float32)
-        delta[estimates["seat"].values] = estimates["delta"].values
-        loyalty[estimates["seat"].values] = 100 * ndtr(tree["posterior"]["delta"].values).mean(
-            axis=(0, 1), dtype=float
-        )
+        draws = tree["posterior"].to_dataset() if "posterior" in tree else estimates
+        seats = estimates["seat"].values
+        by_seat = np.full((3, data.sizes["seat"]), np.nan, np.float32)
+        by_seat[:, seats] = [estimates["delta"].values, _loyalty(draws["delta"]), _loyalty(pull(draws))]
         ideal_point = estimates["ideal_point"].sel(legislator=data["seat_legislator"].values).values
+        without = _signalled_log_likelihood(data, self.standard if baseline is None else baseline)
         return Replicate(
             data["signal"].values,
             ideal_point.astype(np.float32),
-            delta,
-            loyalty,
-            with_delta - without,
-            np.nan,
+            *by_seat,
+            gain=_signalled_log_likelihood(data, estimates) - without,
+            drift=chain_drift(draws["delta"]) if "draw" in draws.dims else np.nan,
         )
 
-    def _refit_fully(self, data: xr.Dataset, rng: np.random.Generator) -> xr.DataTree:
-        fit = Fit(data, sample_posterior(data, self.prior, seed=int(rng.integers(2**32)), cores=1))
-        if not fit.converged:
-            raise RuntimeError(f"the refit did not converge ({', '.join(fit.diagnostics['failed'])})")
-        return fit.posterior
+    def _baseline(self, data: xr.Dataset, number: int) -> xr.Dataset:
+        if self.lottery.keeps_votes:
+            return self.standard
+        return _standard_estimates(data, self.prior, _stream(self.seed, _STANDARD, number), full=self.full)
 
 
-def fit_standard(data: xr.Dataset, prior: Prior, seed: int) -> xr.Dataset:
-    """The fit without delta from which every replicate starts, and against which its gain is measured."""
+def fit_standard(data: xr.Dataset, prior: Prior, seed: int, lottery: Lottery | None = None) -> xr.Dataset:
+    """The real votes' fit without delta: the shortcut's start and baseline, or the source of new votes."""
+    rng = _stream(seed, _STANDARD)
+    if lottery and not lottery.keeps_votes:
+        return _standard_estimates(data, prior, rng, full=False)
     with one_blas_thread():
-        return shortcut.fit_standard(data, prior, _stream(seed, _STANDARD))
+        return shortcut.fit_standard(data, prior, rng)
+
+
+def _standard_estimates(
+    data: xr.Dataset, prior: Prior, rng: np.random.Generator, *, full: bool
+) -> xr.Dataset:
+    return _converged_fit(data, replace(prior, kind="none"), rng, full=full)["estimates"].to_dataset()
+
+
+def _converged_fit(data: xr.Dataset, prior: Prior, rng: np.random.Generator, *, full: bool) -> xr.DataTree:
+    method, seed = "mcmc" if full else "mode", int(rng.integers(2**32))
+    fit = Fit(data, sample_posterior(data, prior, method=method, seed=seed, cores=1))
+    if not fit.converged:
+        raise ValueError(f"the refit did not converge ({', '.join(fit.diagnostics['failed'][:8])})")
+    return fit.posterior
+
+
+def _loyalty(delta: xr.DataArray) -> np.ndarray:
+    return 100 * ndtr(delta.values).reshape(-1, delta.sizes["seat"]).mean(axis=0, dtype=float)
+
+
+def _signalled_log_likelihood(data: xr.Dataset, estimates: xr.Dataset) -> float:
+    """Leaders are left out, since their own votes set the directions."""
+    rows, follows = signalled_rollcalls(data), ~data["is_leader"].values
+    if estimates.sizes["rollcall"] > len(rows):
+        estimates = estimates.isel(rollcall=rows)
+    return sum(
+        log_ndtr((block.vote * predictor)[(block.vote != 0) & follows[block.seats]], dtype=np.float64).sum()
+        for block, predictor in predictor_blocks(data.isel(rollcall=rows), estimates)
+    )
 
 
 def _stream(seed: int, *key: int) -> np.random.Generator:

@@ -15,13 +15,13 @@ from party_loyalty.analysis.placebo.results import STATISTIC_NAMES, Placebo
 
 @journal_style()
 def plot_placebo_tests(placebo: Placebo) -> Figure:
-    """Each statistic's placebo distribution, with the real speeches' value and its p-value."""
+    """Each statistic's placebo distribution, with the real value and its p-value."""
     tests = placebo.tests
     rows, columns = (2, 2) if len(tests) == 4 else (1, len(tests))
     figure = Figure((TEXT_WIDTH, 2.1 * rows + 0.2))
     for axes, test in zip(figure.subplots(rows, columns).flat, tests.itertuples(), strict=True):
         axes.hist(placebo.replicates[test.Index], "sturges", color=GREY, label=f"{placebo.design} placebos")
-        axes.axvline(test.real, color=INK, label="real speeches")
+        axes.axvline(test.real, color=INK, label=placebo.plan.real)
         axes.set(title=f"p = {test.p_value:.3g}, {test.tail} tail", xlabel=STATISTIC_NAMES[test.Index])
         if test.Index == "group_aic":
             axes.set_xlabel(f"AIC for {placebo.group}")

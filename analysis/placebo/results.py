@@ -1,17 +1,21 @@
-"""The real speeches beside their placebos."""
+"""The real fit beside their placebos."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from party_loyalty.analysis.placebo.designs import DESIGNS, PlaceboDesign
 from party_loyalty.analysis.placebo.experiment import REAL
 from party_loyalty.analysis.placebo.statistics import CAUCUS, TAILS, Measured, mean_correlations, p_value
 from party_loyalty.analysis.scores.members import interval
+from party_loyalty.analysis.unconverged import warn_caller
 
 LEVEL = 0.05
-_JOINT = ("mean_correlation", "spread", "gain")  # not the AIC, so that the verdict needs no group
+TABLES = ("fits", "averages", "seats")
+UNCONVERGED_RUN = "the run itself did not converge, so fit it again first"
 STATISTIC_NAMES = {
     "mean_correlation": "Mean correlation with the other fits",
     "spread": "Spread of delta",
@@ -24,9 +28,10 @@ STATISTIC_NAMES = {
 class Placebo:
     """A finished batch. In ``fits`` and ``averages``, replicate 0 has the real speeches.
 
-    ``fits`` has a row of statistics for each fit. ``averages`` has ``replicate, congress, party, loyalty``.
-    ``seats`` places each seat's real delta among its own placebos. ``failed`` maps each replicate that failed
-    to the cause.
+    ``fits`` has a row of statistics for each fit. ``averages`` has ``replicate, congress, party, loyalty``,
+    where loyalty is the paper's, with the party's level in it. ``seats`` places each seat's real delta among
+    its own placebos. ``failed`` maps each replicate that failed to the cause. ``doubts`` are reasons to
+    withhold the verdict. ``redirected`` counts the real positions that the placebos' rule turned round.
     """
 
     design: str
@@ -37,11 +42,22 @@ class Placebo:
     averages: pd.DataFrame
     seats: pd.DataFrame
     failed: dict[int, str]
+    doubts: list[str] = field(default_factory=list)
+    redirected: int = 0
+    format_version: int = 2
 
     def __repr__(self) -> str:
         return (
             f"<Placebo: {self.design} design, {len(self.replicates)} replicates, {len(self.failed)} failed>"
         )
+
+    @property
+    def plan(self) -> PlaceboDesign:
+        return DESIGNS[self.design]
+
+    @property
+    def method(self) -> str:
+        return "full refits" if self.full else self.plan.quick_method
 
     @property
     def replicates(self) -> pd.DataFrame:
@@ -69,40 +85,61 @@ class Placebo:
 
     @property
     def p_value(self) -> float:
-        """One test of the mean correlation, the spread and the gain together.
+        """One test of the design's statistics together, without the AIC, so that it needs no group.
 
         Each fit is scored by its most extreme z-score among all the fits, in the statistics' own tails.
         """
-        fits = self.fits.set_index("replicate")[list(_JOINT)]
-        z = (fits - fits.mean()) / fits.std() * [1 if TAILS[name] == "high" else -1 for name in _JOINT]
+        fits = self.fits.set_index("replicate")[list(self.plan.statistics)]
+        z = (fits - fits.mean()) / fits.std() * [1 if TAILS[name] == "high" else -1 for name in fits]
         extremity = z.max(axis=1)
         return p_value(extremity[REAL], extremity.drop(REAL).to_numpy(), "high", len(self.failed))
 
     @property
     def distinct(self) -> bool | None:
-        """Whether ``p_value`` is at most 5%. ``None`` if too few replicates have finished for it to be."""
+        """Whether ``p_value`` is at most 5%. ``None`` if there are doubts, or too few replicates."""
         least = (1 + len(self.failed)) / (len(self.fits) + len(self.failed))
-        return None if least > LEVEL else self.p_value <= LEVEL
+        return None if self.doubts or least > LEVEL else self.p_value <= LEVEL
 
     def verdict(self) -> str:
         """One sentence, from ``distinct``."""
+        if self.doubts:
+            return f"NO VERDICT on the {self.design} placebos: {'; '.join(self.doubts)}."
         if self.distinct is None:
             return "Too few replicates have finished for a verdict: the 5% level needs at least 19."
         finding = "stand out" if self.distinct else "cannot be told"
-        return f"The real speeches {finding} from {self.design} placebos (joint p = {self.p_value:.3g})."
+        return f"The {self.plan.real} {finding} from {self.design} placebos (joint p = {self.p_value:.3g})."
+
+    def warn_if_withheld(self) -> None:
+        if self.doubts:
+            warn_caller(self.verdict())
+
+    def notes(self) -> list[str]:
+        """What to know in reading the results."""
+        notes = [self.plan.caution]
+        if self.redirected:
+            notes.append(
+                f"In this test {self.redirected:,} real positions are turned round, so that like the "
+                "placebos they follow the leader's vote, or else the party's majority."
+            )
+        if self.format_version == 1:
+            notes.append(
+                "Release 0.1.0 made this batch: its seats' scores include the party's level, and it did not "
+                "check its shortcut."
+            )
+        return notes
 
     def summary(self) -> str:
         """The tests, the verdict and any failures, as text."""
-        method = f"{'full refits' if self.full else 'shortcut'}, seed {self.seed}"
         names = STATISTIC_NAMES | {"group_aic": f"AIC for {self.group}"}
         table = self.tests.drop(columns="placebo_sd").rename(index=names).rename_axis(None)
         parties = self.party_tests["p_value"]
+        method = f"{self.method}, seed {self.seed}"
         lines = [
             f"Placebo test: {self.design} design, {len(self.replicates)} replicates, {method}",
             table.to_string(float_format=lambda value: f"{value:.3f}" if abs(value) < 10 else f"{value:.1f}"),
             f"Party averages with p <= {LEVEL}: {(parties <= LEVEL).sum()} of {len(parties)}",
             self.verdict(),
-            "Speeches are not randomly assigned, so the test shows no cause.",
+            *self.notes(),
         ]
         failures = [f"Replicate {number} FAILED: {cause}" for number, cause in self.failed.items()]
         return "\n".join(lines + failures)
@@ -121,11 +158,13 @@ class Placebo:
         }
 
 
-def tabulate(measured: Mapping[int, Measured], seats: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """``Placebo``'s ``fits``, ``averages`` and ``seats``, from the real fit and at least one placebo."""
+def tabulate(measured: Mapping[int, Measured], seats: pd.DataFrame, design: str) -> dict[str, Any]:
+    """``Placebo``'s ``TABLES``, from the real fit and at least one placebo."""
     measured = dict(sorted(measured.items()))
     fits = pd.DataFrame([{"replicate": number} | fit.statistics for number, fit in measured.items()])
-    fits.insert(1, "mean_correlation", mean_correlations(np.array([m.deviations for m in measured.values()])))
+    if "mean_correlation" in DESIGNS[design].statistics:
+        deviations = np.array([fit.deviations for fit in measured.values()])
+        fits.insert(1, "mean_correlation", mean_correlations(deviations))
     averages = pd.concat({number: fit.averages for number, fit in measured.items()}, names=["replicate"])
     return {"fits": fits, "averages": averages.reset_index(), "seats": _place_seats(measured, seats)}
 

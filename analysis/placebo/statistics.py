@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from party_loyalty.analysis.placebo.designs import DESIGNS
 from party_loyalty.analysis.placebo.experiment import Replicate
 from party_loyalty.analysis.scores.logit import group_logit
 
@@ -27,9 +28,11 @@ class Measured:
     """``seats`` has ``delta`` and ``loyalty``, empty for a seat that heard none of this fit's signals."""
 
     statistics: dict[str, float]
-    averages: pd.Series  # of loyalty, by Congress and party
+    averages: pd.Series  # of the paper's uncentred loyalty, by Congress and party
     seats: pd.DataFrame
     deviations: np.ndarray  # of delta from the average of its party and Congress
+    drift: float
+    redirected: int  # signals that point the other way from the run's
 
 
 def measure(
@@ -37,8 +40,8 @@ def measure(
 ) -> Measured:
     """``seats`` is the run's ``scored_seats``. One with no delta in this fit counts as its party's mean."""
     scores = pd.DataFrame({"delta": fit.delta, "loyalty": fit.loyalty}, dtype=float).loc[seats.index]
-    caucuses = scores.groupby([seats[name] for name in CAUCUS])
-    means = caucuses.transform("mean").fillna({"delta": 0, "loyalty": 50})
+    caucuses = [seats[name] for name in CAUCUS]
+    means = scores.groupby(caucuses).transform("mean").fillna({"delta": 0, "loyalty": 50})
     filled = scores.fillna(means)
     deviations = (filled["delta"] - means["delta"]).to_numpy()
     statistics = {"spread": deviations.std(), "gain": fit.gain}
@@ -47,11 +50,13 @@ def measure(
         statistics["group_aic"] = group_logit(table, group.members, among=group.among).aic
     statistics["overlap"] = (fit.signal[real_signal != 0] != 0).mean()
     statistics["seconds"] = fit.seconds
-    return Measured(statistics, caucuses["loyalty"].mean(), scores, deviations)
+    uncentred = pd.Series(fit.uncentred, dtype=float, name="loyalty").loc[seats.index]
+    redirected = int(np.count_nonzero(fit.signal * real_signal < 0))
+    return Measured(statistics, uncentred.groupby(caucuses).mean(), scores, deviations, fit.drift, redirected)
 
 
-def measure_names(group: NamedGroup | None) -> list[str]:
-    return ["spread", "gain", *(["group_aic"] if group else []), "overlap", "seconds"]
+def measure_names(design: str, group: NamedGroup | None) -> list[str]:
+    return [*DESIGNS[design].statistics, *(["group_aic"] if group else []), "overlap", "seconds"]
 
 
 def unit_rows(deviations: np.ndarray) -> np.ndarray:

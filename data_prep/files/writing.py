@@ -1,5 +1,6 @@
 """Write files whole or not at all, with users' text kept as text."""
 
+import io
 import os
 import re
 import secrets
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import h5netcdf
 import pandas as pd
 import psutil
 import xarray as xr
@@ -67,9 +69,16 @@ def write_text(text: str, path: str | Path) -> None:
 
 def write_netcdf(content: xr.Dataset | xr.DataTree, path: Path) -> None:
     """The file is made in memory, because HDF5 crashes the process when a disk fills under it."""
-    packed = {"vote": {"zlib": True}} if "vote" in content.variables else None
+    groups = content.to_dict() if isinstance(content, xr.DataTree) else {"/": content}
+    memory = io.BytesIO()
+    # Not to_netcdf, which fails on a file in memory if the user has a Dask client open.
+    with h5netcdf.File(memory, "w") as file:
+        for name, group in groups.items():
+            place = file if name == "/" else file.create_group(name)
+            packed = {"vote": {"zlib": True}} if "vote" in group else None
+            group.dump_to_store(xr.backends.H5NetCDFStore(place, mode="w"), encoding=packed)
     with atomic(path) as scratch:
-        scratch.write_bytes(content.to_netcdf(engine="h5netcdf", encoding=packed))
+        scratch.write_bytes(memory.getbuffer())
 
 
 def write_csv(table: pd.DataFrame, path: str | Path, *, float_format: str | None = None) -> None:

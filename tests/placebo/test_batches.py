@@ -16,10 +16,12 @@ import pytest
 from distributed import Client
 
 import party_loyalty
-from party_loyalty import placebo, read_placebos
-from party_loyalty.analysis.placebo.designs import Lottery
+from party_loyalty import ConvergenceWarning, placebo, read_placebos
+from party_loyalty.analysis.placebo import shortcut
 from party_loyalty.analysis.placebo.experiment import Experiment
+from party_loyalty.analysis.placebo.speeches import SpeechLottery
 from party_loyalty.cli import main
+from party_loyalty.data_prep import with_positions
 from party_loyalty.placebos import batch as placebo_batch
 from party_loyalty.placebos.folder import BatchFolder
 
@@ -119,7 +121,7 @@ def rows(folder):
 
 def test_speeches_that_matter_stand_out_and_the_results_are_saved(finished, saved_run):
     result = read_placebos(finished)["uniform"]
-    assert result.distinct
+    assert result.distinct and not result.doubts
     assert result.tests["p_value"][["spread", "gain"]].tolist() == [0.05, 0.05]
     assert result.seats["z"].corr(saved_run.scores["delta"]) > 0.8
     assert rows(finished)["replicate"].tolist() == list(range(1, REPLICATES + 1))
@@ -198,14 +200,15 @@ def test_a_failed_replicate_is_reported_counted_and_tried_again(
     copy, finished, cluster, monkeypatch, no_drawing, capsys
 ):
     def unable_to_draw(data, prior, lottery, *others):
-        return Experiment(data, prior, Lottery(None, None, True, None), *others)
+        return Experiment(data, prior, SpeechLottery(None, None, True, None), *others)
 
     (copy / "placebo/uniform/fits/00007.npz").unlink()
     arguments = ["placebo", str(copy), "--scheduler", cluster.address, "--replicates", str(REPLICATES)]
-    with monkeypatch.context() as patch, pytest.warns(UserWarning, match=r"\[7\] failed"):
+    with monkeypatch.context() as patch:
         patch.setattr(placebo_batch, "Experiment", unable_to_draw)
         assert main(arguments) == 1
-    assert "Replicate 7 FAILED" in capsys.readouterr().out
+    printed, said = capsys.readouterr()
+    assert "Replicate 7 FAILED" in printed and "party-loyalty: warning: replicates [7] failed" in said
     result = read_placebos(copy)["uniform"]
     assert list(result.failed) == [7]
     assert result.tests["p_value"]["gain"] == 2 / 20
@@ -248,6 +251,52 @@ def test_an_unsaved_run_gives_the_same_replicates(tiny_run, finished, cluster):
     assert "Too few" in result.summary()
 
 
+def test_a_simulated_batch_is_the_party_lines_default_and_goes_on(tiny_run, cluster, tmp_path, capsys):
+    line = with_positions(tiny_run.data, "party-line")
+    run = party_loyalty.fit(line, method="mode", progress=False).save(tmp_path / "run")
+    first = placebo(run, 2, scheduler=cluster.address)
+    assert main(["placebo", str(run.folder), "--replicates", "3", "--scheduler", cluster.address]) == 0
+    assert "simulated design, 3 replicates, posterior modes" in capsys.readouterr().out
+    result = read_placebos(run)["simulated"]
+    assert result.fits[:3].equals(first.fits) and result.tests.index.tolist() == ["spread", "gain"]
+    assert result.seats["delta"].to_numpy() == pytest.approx(run.scores["delta"].to_numpy(), abs=1e-3)
+    assert "Simulated design" in (run.folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_an_unconverged_run_gets_no_verdict(tiny_run, cluster, tmp_path, no_drawing, capsys):
+    with pytest.warns(ConvergenceWarning):
+        run = party_loyalty.fit(tiny_run.data, max_draws=20, cores=1, progress=False).save(tmp_path / "run")
+    assert main(["placebo", str(run.folder), "--replicates", "1", "--scheduler", cluster.address]) == 3
+    assert "NO VERDICT on the uniform placebos: the run itself did not converge" in capsys.readouterr().out
+    with pytest.warns(ConvergenceWarning, match="NO VERDICT"):
+        assert read_placebos(run.folder)["uniform"].doubts
+
+
+def test_a_shortcut_that_misses_the_run_gets_no_verdict(copy, monkeypatch, no_drawing):
+    def deaf_to_half(data, *others):
+        return refit(data.assign(signal=data["signal"] * (data["rollcall"] % 2).astype("int8")), *others)
+
+    refit = shortcut.refit
+    monkeypatch.setattr(shortcut, "refit", deaf_to_half)
+    (copy / "placebo/uniform/check.json").unlink()
+    with pytest.warns(ConvergenceWarning, match="misses the run's own delta.*--full"):
+        result = placebo(copy, REPLICATES)
+    assert result.p_value <= 0.05 and result.distinct is None
+    with pytest.warns(ConvergenceWarning):
+        assert "NO VERDICT" in party_loyalty.write_report(copy).read_text(encoding="utf-8")
+
+
+def test_overwriting_a_batch_deletes_only_its_own_files(copy, cluster, no_drawing):
+    mine = [copy / "placebo" / name for name in ("uniform/fits/2024.npz", "uniform/a.R", "matched/seats.csv")]
+    for path in mine:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    placebo(copy, 1, seed=1, overwrite=True, scheduler=cluster.address)
+    with pytest.raises(FileExistsError, match="not part of a batch"):
+        placebo(copy, 1, design="matched", overwrite=True, scheduler=cluster.address)
+    assert [path.read_text() for path in mine] == ["mine"] * 3
+
+
 def test_a_damaged_replicate_is_named(copy):
     before = rows(copy)
     (copy / "placebo/uniform/fits/00003.npz").write_bytes(b"")
@@ -260,6 +309,7 @@ def test_a_damaged_replicate_is_named(copy):
     ("options", "message"),
     [
         ({"replicates": 0}, "replicates must"),
+        ({"replicates": 10**9}, "at most 100,000"),
         ({"seed": -1}, "seed must"),
         ({"cores": 0}, "cores must"),
         ({"design": "paired"}, "unknown design"),

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from party_loyalty.analysis.placebo.designs import DESIGNS, make_lottery
-from party_loyalty.data_prep import long_votes
+from party_loyalty.analysis.placebo.designs import default_design, make_lottery
+from party_loyalty.data_prep import long_votes, with_positions
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def draw(data, design, seed=0):
     return make_lottery(data, design).draw(np.random.default_rng(seed))
 
 
-@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize("design", ["uniform", "matched"])
 def test_each_party_and_congress_keeps_its_number_of_positions(data, design):
     real, placebo = (
         pd.DataFrame(signal != 0).groupby(data["rollcall_congress"].values).sum()
@@ -65,3 +65,19 @@ def test_the_direction_is_the_leaders_vote_or_else_the_majoritys(data):
 def test_a_design_with_nothing_to_shuffle_is_refused(data):
     with pytest.raises(ValueError, match="nothing else to draw"):
         make_lottery(data.assign(signal=data["signal"] * 0 + 1), "uniform")
+
+
+def test_the_real_speeches_keep_their_roll_calls_and_take_the_placebos_directions(data):
+    rng = np.random.default_rng(0)
+    leader = rng.choice([-1, 1], data["signal"].shape).astype(np.int8)
+    led = data.assign(leader_vote=(("rollcall", "party"), leader))
+    real = make_lottery(led, "uniform").real(led, rng)["signal"].values
+    assert np.array_equal(real, leader * (data["signal"].values != 0))
+
+
+@pytest.mark.parametrize("design", ["uniform", "matched"])
+def test_a_party_line_has_only_the_simulated_design(data, design):
+    line = with_positions(data, "party-line")
+    assert (default_design(data), default_design(line)) == ("uniform", "simulated")
+    with pytest.raises(ValueError, match=r"party line.*--design simulated"):
+        make_lottery(line, design)

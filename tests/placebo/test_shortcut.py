@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from party_loyalty.analysis.placebo.designs import make_lottery
-from party_loyalty.analysis.placebo.experiment import REAL, Experiment, fit_standard
+from party_loyalty.analysis.placebo.experiment import Experiment, fit_standard
 from party_loyalty.models import Prior
 from party_loyalty.models.coupling import Coupling
 from party_loyalty.models.design import make_design
@@ -18,7 +18,8 @@ def experiment(tiny_run):
 
 
 def test_the_shortcut_reproduces_the_full_fit_of_the_real_speeches(tiny_run, experiment):
-    short, full = experiment.fit(REAL), experiment.describe(tiny_run.data, tiny_run.posterior)
+    trees = experiment.refit(tiny_run.data), tiny_run.posterior
+    short, full = (experiment.describe(tiny_run.data, tree) for tree in trees)
     assert full.loyalty == pytest.approx(tiny_run.scores["loyalty"].to_numpy(), abs=0.01)
     assert np.corrcoef(short.delta, full.delta)[0, 1] > 0.99
     assert short.delta == pytest.approx(full.delta, abs=0.1)

@@ -46,15 +46,15 @@ def test_the_joint_test_looks_only_in_the_stated_tails(real, distinct):
 
 def shifted(run, shift):
     scores = run.scores
-    columns = scores["ideal_point"], scores["delta"] + shift, scores["loyalty"] + shift
-    return Replicate(run.data["signal"].values, *(column.to_numpy() for column in columns), 0.0, 0.0)
+    columns = scores["ideal_point"], scores["delta"] + shift, scores["loyalty"], scores["loyalty"] + shift
+    return Replicate(run.data["signal"].values, *(column.to_numpy() for column in columns), 0.0)
 
 
 def test_a_seat_is_placed_among_the_placebos_in_which_it_has_a_delta(tiny_run):
     seats, signal = scored_seats(tiny_run), tiny_run.data["signal"].values
     silent_first = np.append(np.nan, np.full(len(seats) - 1, -7.0))
     fits = [shifted(tiny_run, shift) for shift in (0, -3, -1, 1, silent_first)]
-    tables = tabulate({n: measure(fit, seats, signal, None) for n, fit in enumerate(fits)}, seats)
+    tables = tabulate({n: measure(fit, seats, signal, None) for n, fit in enumerate(fits)}, seats, "uniform")
     placed = tables["seats"][["z", "percentile", "placebos"]].to_numpy()
     assert placed[0] == pytest.approx([0.5, 200 / 3, 3])
     assert placed[1] == pytest.approx([2.5 / np.std([-3, -1, 1, -7], ddof=1), 75, 4])

@@ -10,6 +10,7 @@ import pytest
 import xarray as xr
 
 from party_loyalty import open_run, placebo, read_placebos, write_report
+from party_loyalty.analysis.placebo.results import UNCONVERGED_RUN
 from party_loyalty.models.posterior.levels import pull
 
 pytestmark = pytest.mark.filterwarnings("ignore::party_loyalty.ConvergenceWarning")
@@ -58,9 +59,22 @@ def test_its_batch_is_read_as_written_and_never_extended(folder, design, content
     for name, table in [("tests", batch.tests.reset_index()), ("party_tests", batch.party_tests)]:
         stored = pd.read_csv(folder / "placebo" / design / f"{name}.csv")
         pd.testing.assert_frame_equal(table, stored, check_dtype=False, rtol=1e-5)
+    assert "Release 0.1.0" in batch.summary()
+    assert (UNCONVERGED_RUN in batch.doubts) == (not open_run(folder).converged)
     with pytest.raises(FileExistsError, match=r"0\.1\.0.*--overwrite"):
         placebo(folder, 5, design=design)
     assert {name: text for name, text in contents(folder).items() if not name.endswith(".lock")} == before
+
+
+@pytest.mark.parametrize("name", ["format-1-mode"])
+def test_a_new_batch_beside_its_own_changes_nothing_else(folder, contents):
+    before = contents(folder)
+    placebo(folder, 1, design="simulated", cores=1, progress=False)
+    assert contents(folder).items() > before.items()
+    assert {name: batch.format_version for name, batch in read_placebos(folder).items()} == {
+        "matched": 1,
+        "simulated": 2,
+    }
 
 
 @pytest.mark.parametrize("name", ["format-1"])

@@ -1,7 +1,9 @@
-"""Test whether random speeches would give the same scores as the real ones."""
+"""Test whether random speeches, or votes without loyalty, would give the same scores as the real ones."""
 
 import argparse
 from pathlib import Path
+
+from party_loyalty.commands import NOT_CONVERGED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,11 +13,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--design",
-        choices=["uniform", "matched"],
-        default="uniform",
-        help="draw from all roll calls (the default), or from those like the ones on which the leaders spoke",
+        choices=["uniform", "matched", "simulated"],
+        help="draw speeches from all roll calls (the default) or from those like the real ones, or simulate "
+        "votes without loyalty (the default for a party line)",
     )
-    parser.add_argument("--full", action="store_true", help="make complete refits in place of the shortcut")
+    parser.add_argument("--full", action="store_true", help="make complete refits in place of quick ones")
     parser.add_argument(
         "--group", metavar="FILE", help="members to predict: a table, or a name such as freedom_caucus_2015"
     )
@@ -33,5 +35,5 @@ def run(args: argparse.Namespace) -> int:
 
     names = ["replicates", "design", "full", "group", "seed", "scheduler", "cores", "overwrite"]
     result = placebo(args.run, **{name: getattr(args, name) for name in names})
-    print(f"{result.summary()}\n\nWrote {args.run / 'placebo' / args.design}, and updated report.html.")
-    return 1 if result.failed else 0
+    print(f"{result.summary()}\n\nWrote {args.run / 'placebo' / result.design}, and updated report.html.")
+    return 1 if result.failed else NOT_CONVERGED if result.doubts else 0

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Generator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,18 +19,21 @@ import xarray as xr
 from tqdm import tqdm
 
 from party_loyalty import analysis
-from party_loyalty.analysis.placebo.designs import Lottery, make_lottery
+from party_loyalty.analysis.placebo.designs import DESIGNS, Lottery, default_design, make_lottery
 from party_loyalty.analysis.placebo.experiment import REAL, Experiment, Replicate, fit_standard
-from party_loyalty.analysis.placebo.results import Placebo, tabulate
+from party_loyalty.analysis.placebo.reliability import drift_doubts, error_doubts, shortcut_errors
+from party_loyalty.analysis.placebo.results import UNCONVERGED_RUN, Placebo, tabulate
 from party_loyalty.analysis.placebo.statistics import Measured, NamedGroup, measure, measure_names
 from party_loyalty.analysis.scores.logit import Group, group_logit, group_members
 from party_loyalty.analysis.scores.members import scored_seats
+from party_loyalty.folders.formats import data_digest
 from party_loyalty.placebos.cluster import connect, run_replicates
 from party_loyalty.placebos.folder import BatchFolder
 from party_loyalty.reporting import write_report
 from party_loyalty.run import Run, open_run
 
 REPLICATES = 200
+MAX_REPLICATES = 100_000
 _UNUSED_TEXT = ["date", "bill", "question", "description"]
 
 
@@ -37,7 +41,7 @@ def placebo(
     run: Run | str | os.PathLike[str],
     replicates: int = REPLICATES,
     *,
-    design: str = "uniform",
+    design: str | None = None,
     full: bool = False,
     group: Group | None = None,
     among: Group | None = None,
@@ -47,11 +51,13 @@ def placebo(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Placebo:
-    """Refit a run to ``replicates`` sets of random speeches, and compare the real speeches with them.
+    """Refit a run to ``replicates`` sets of random speeches or votes, and compare the real fit with them.
 
-    ``design`` is ``"uniform"`` or ``"matched"``. ``full`` makes complete refits in place of the shortcut.
-    ``group`` adds the AIC with which loyalty predicts these members, ``among`` all their party or only those
-    given. The fits run on ``cores`` local processes, or on the Dask cluster whose address is ``scheduler``.
+    ``design`` is ``"uniform"``, ``"matched"`` or ``"simulated"``: by default the first, but the last for a
+    party line. ``full`` makes complete refits in place of quick ones. ``group`` adds the AIC with which
+    loyalty predicts these members, ``among`` all their party or only those given. The fits run on ``cores``
+    local processes, or on the Dask cluster whose address is ``scheduler``. If the run did not converge or the
+    shortcut fails its check, the result has no verdict, and a ``ConvergenceWarning`` says why.
 
     A saved run keeps each replicate in ``placebo/DESIGN``, and a later call fits only those that are missing.
     The results cover all that are there. A batch with another seed or method is replaced only with
@@ -60,17 +66,20 @@ def placebo(
     for name, value, least in [("replicates", replicates, 1), ("seed", seed, 0), ("cores", cores, 1)]:
         if value is not None and not (isinstance(value, int | np.integer) and value >= least):
             raise ValueError(f"{name} must be a whole number of at least {least}, not {value}")
+    if replicates > MAX_REPLICATES:
+        raise ValueError(f"replicates must be at most {MAX_REPLICATES:,}, not {replicates:,}")
     if scheduler is not None and cores is not None:
         raise ValueError("cores counts local processes, so it does not apply with a scheduler")
     run = run if isinstance(run, Run) else open_run(run)
     if "delta" not in run.estimates:
         raise ValueError("this run has no loyalty to test: it has prior 'none', or no positions")
+    design = default_design(run.data) if design is None else design
     seats, lottery = scored_seats(run), make_lottery(run.data, design)
     named = _named_group(group, among, seats)
 
     with ExitStack() as stack:
         folder = BatchFolder(run.folder or Path(stack.enter_context(tempfile.TemporaryDirectory())), design)
-        batch = _Batch(run, folder, lottery, int(seed), bool(full), progress)
+        batch = _Batch(run, folder, design, lottery, int(seed), bool(full), progress)
         stack.enter_context(folder.claim(batch.settings(), overwrite=overwrite))
         named = folder.group(named)
         measured, failed = batch.complete(replicates, seats, named, scheduler, cores)
@@ -79,14 +88,23 @@ def placebo(
             raise ChildProcessError(
                 f"{len(failed)} fits failed, leaving no test; replicate {number}: {cause}"
             )
-        label = named.name if named else None
-        result = Placebo(design, batch.full, batch.seed, label, **tabulate(measured, seats), failed=failed)
+        result = Placebo(
+            design,
+            batch.full,
+            batch.seed,
+            named.name if named else None,
+            **tabulate(measured, seats, design),
+            failed=failed,
+            doubts=batch.doubts(measured),
+            redirected=measured[REAL].redirected,
+        )
         if run.folder:
             folder.write_results(result)
             _write_figures(run, result, folder.path)
             write_report(run)
     if failed:
-        warnings.warn(f"replicates {list(failed)} failed and count against the real speeches", stacklevel=2)
+        warnings.warn(f"replicates {list(failed)} failed and count against the real fit", stacklevel=2)
+    result.warn_if_withheld()
     return result
 
 
@@ -94,6 +112,7 @@ def placebo(
 class _Batch:
     run: Run
     folder: BatchFolder
+    design: str
     lottery: Lottery
     seed: int
     full: bool
@@ -101,16 +120,12 @@ class _Batch:
 
     def settings(self) -> dict[str, Any]:
         """All that the replicates depend on."""
-        data, digest = self.run.data, hashlib.sha256()
-        for array in (data["vote"].values, data["signal"].values, self.lottery.direction):
-            digest.update(array.astype(np.int8).tobytes())
-        labels = ["rollcall_congress", "seat_legislator", "seat_congress", "seat_party"]
-        digest.update(
-            repr([self.lottery.stratum.tolist(), *(data[n].values.tolist() for n in labels)]).encode()
-        )
+        digest = hashlib.sha256(data_digest(self.run.data).encode())
+        for value in vars(self.lottery).values():
+            digest.update(np.asarray(value, np.int64).tobytes())
         return {
             "seed": self.seed,
-            "method": "full" if self.full else "shortcut",
+            "method": "full" if self.full else DESIGNS[self.design].quick_method,
             "prior": asdict(self.run.prior),
             "data": digest.hexdigest()[:16],
             "version": version("party-loyalty"),
@@ -131,7 +146,7 @@ class _Batch:
         # Gaps are always filled, or asking for fewer would drop the replicates that failed.
         missing = [number for number in range(max([replicates, *measured]) + 1) if number not in measured]
         with (
-            self.folder.log(measure_names(group)) as log,
+            self.folder.log(measure_names(self.design, group)) as log,
             closing(self._fit(missing, len(measured), scheduler, cores)) as fits,
         ):
             for number, known in measured.items():
@@ -146,22 +161,44 @@ class _Batch:
                 log(number, measured[number].statistics)
         return measured, dict(sorted(failed.items()))
 
+    def doubts(self, measured: dict[int, Measured]) -> list[str]:
+        """Any reasons to withhold the verdict."""
+        drifts = [measured[number].drift for number in sorted(measured)]
+        return self._early_doubts() + (drift_doubts(drifts) if self._takes_shortcut else [])
+
+    def _early_doubts(self) -> list[str]:
+        if not self.run.converged:
+            return [UNCONVERGED_RUN]
+        if not self._takes_shortcut or self.run.method == "mode":  # a mode has no draws to compare with
+            return []
+        errors = self.folder.check(lambda: shortcut_errors(self._experiment.refit(self.run.data), self.run))
+        return error_doubts(errors)
+
+    @property
+    def _takes_shortcut(self) -> bool:
+        return self.lottery.keeps_votes and not self.full
+
+    @cached_property
+    def _experiment(self) -> Experiment:
+        data, prior = self.run.data.drop_vars(_UNUSED_TEXT, errors="ignore"), self.run.prior
+
+        def prepare() -> xr.Dataset:
+            self._say("Fitting the standard model, on which every placebo rests")
+            return fit_standard(data, prior, self.seed, self.lottery)
+
+        return Experiment(data, prior, self.lottery, self.folder.standard(prepare), self.seed, self.full)
+
     def _fit(
         self, numbers: list[int], done: int, scheduler: str | None, cores: int | None
     ) -> Generator[tuple[int, Replicate | str], None, None]:
         if not numbers:
             return
-        data, prior = self.run.data.drop_vars(_UNUSED_TEXT, errors="ignore"), self.run.prior
-
-        def prepare() -> xr.Dataset:
-            self._say("Fitting the standard model, from which every fit starts")
-            return fit_standard(data, prior, self.seed)
-
         with connect(scheduler, cores, len(numbers)) as client:
-            standard = self.folder.standard(prepare)
+            experiment = self._experiment
+            for doubt in self._early_doubts():  # before the hours that a batch may take
+                self._say(f"There will be no verdict: {doubt}")
             if not client.nthreads():
                 self._say(f"Waiting for workers to join {scheduler}")
-            experiment = Experiment(data, prior, self.lottery, standard, self.seed, self.full)
             with closing(run_replicates(client, experiment, numbers)) as outcomes:
                 yield from tqdm(
                     outcomes,

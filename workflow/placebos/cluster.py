@@ -1,29 +1,23 @@
 """Run replicates on Dask workers, which need no access to the run folder."""
 
-import logging
-import sys
-import types
 import uuid
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 
-import dask
 from dask.system import CPU_COUNT
-from distributed import Client, LocalCluster, WorkerPlugin, as_completed, get_worker
+from distributed import Client, WorkerPlugin, as_completed, get_worker
 
 from party_loyalty.analysis.placebo.experiment import Experiment, Replicate
-
-# A terminal sends Ctrl-C to the workers too. The client stops them, without a traceback from each.
-_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
+from party_loyalty.placebos.local_cluster import local_cluster
 
 
 @contextmanager
 def connect(scheduler: str | None, cores: int | None, jobs: int) -> Iterator[Client]:
     """A client of ``scheduler``, or of new local processes: one a core, and no more than there are jobs."""
     with ExitStack() as stack:
-        cluster = scheduler or stack.enter_context(_local_cluster(min(cores or CPU_COUNT, jobs)))
+        cluster = scheduler or stack.enter_context(local_cluster(min(cores or CPU_COUNT, jobs)))
         yield stack.enter_context(Client(cluster, set_as_default=False))
 
 
@@ -60,26 +54,3 @@ def _fit(number: int, name: str) -> Replicate:
     if (installed := version("party-loyalty")) != plugin.version:
         raise RuntimeError(f"the worker has party-loyalty {installed}, and the client {plugin.version}")
     return plugin.experiment.fit(number)
-
-
-@contextmanager
-def _local_cluster(workers: int) -> Iterator[LocalCluster]:
-    # A new process first reruns the main script, and so would start a batch of its own, unless it sees none.
-    main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
-    try:
-        with (
-            dask.config.set({"distributed.worker.profile.enabled": False}),
-            LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
-                memory_limit=0,
-                host="127.0.0.1",
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-                preload=[_IGNORE_CTRL_C],
-                silence_logs=logging.CRITICAL,
-            ) as cluster,
-        ):
-            yield cluster
-    finally:
-        sys.modules["__main__"] = main

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,50 +10,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 from filelock import FileLock, Timeout
 
-from party_loyalty.analysis.placebo.designs import DESIGNS
 from party_loyalty.analysis.placebo.experiment import REAL, Replicate
-from party_loyalty.analysis.placebo.results import Placebo
+from party_loyalty.analysis.placebo.results import TABLES, Placebo
 from party_loyalty.analysis.placebo.statistics import NamedGroup
-from party_loyalty.data_prep.files.writing import atomic, write_csv
-from party_loyalty.run import Run
-
-_TABLES = ("fits", "averages", "seats")
-_DERIVED = [
-    "results.json",
-    "standard.nc",
-    "group.json",
-    *(f"{name}.csv" for name in ("replicates", "tests", "party_tests", "seats")),
-    *(f"{name}.{ending}" for name in ("tests", "party_averages", "seats") for ending in ("pdf", "png")),
-]
-
-
-def read_placebos(run: Run | str | os.PathLike[str]) -> dict[str, Placebo]:
-    """The last finished batch of each design in a run folder, by design. Nothing is fitted."""
-    folder = run.folder if isinstance(run, Run) else Path(run).expanduser()
-    if folder is None:
-        return {}
-    if not (folder / "run.json").is_file():
-        raise FileNotFoundError(f"{folder} is not a run folder")
-    paths = {design: folder / "placebo" / design / "results.json" for design in DESIGNS}
-    return {design: _read_results(path) for design, path in paths.items() if path.is_file()}
-
-
-def _read_results(path: Path) -> Placebo:
-    saved = _read_json(path)
-    saved |= {name: pd.DataFrame(saved[name]) for name in _TABLES}
-    saved["failed"] = {int(number): cause for number, cause in saved["failed"].items()}
-    return Placebo(**saved)
+from party_loyalty.data_prep.files.writing import atomic, write_csv, write_netcdf, write_text
+from party_loyalty.folders.contents import batch_files, batch_folders, fit_files
 
 
 class BatchFolder:
     """Only the holder of ``claim`` may write."""
 
     def __init__(self, run_folder: Path, design: str) -> None:
-        self.path = run_folder / "placebo" / design
+        self.path = batch_folders(run_folder)[design]
         self._settings: dict[str, Any] = {}
 
     @contextmanager
@@ -72,20 +42,22 @@ class BatchFolder:
 
     def _adopt(self, settings: dict[str, Any], overwrite: bool) -> None:
         record = self.path / "batch.json"
-        saved = _read_json(record) if record.exists() else {}
+        saved, files = read_json(record) if record.exists() else None, batch_files(self.path)
         if saved == settings:
             return
-        if self._fit_files() and not overwrite:
+        if saved is None and files:
+            raise FileExistsError(f"{files[0]} is not part of a batch, as there is no batch.json; move it")
+        if saved and not overwrite and (fit_files(self.path) or self.path / "results.json" in files):
+            changed = [name for name, value in settings.items() if saved.get(name) != value]
             changes = "; ".join(
-                f"its {name} is {saved.get(name)}, not {value}"
-                for name, value in settings.items()
-                if saved.get(name) != value
+                f"its {name} is {saved.get(name)}, not {settings[name]}"
+                for name in (["version"] if "version" in changed else changed)  # the rest may follow from it
             )
             raise FileExistsError(
                 f"{self.path} holds a different batch ({changes}); move it, or pass --overwrite"
             )
-        for path in [*(self.path / name for name in _DERIVED), *self._fit_files()]:
-            path.unlink(missing_ok=True)
+        for path in files:
+            path.unlink()
         _write_json(settings, record)
 
     def group(self, named: NamedGroup | None) -> NamedGroup | None:
@@ -93,19 +65,24 @@ class BatchFolder:
         path = self.path / "group.json"
         if named:
             _write_json(asdict(named), path)
-        return NamedGroup(**_read_json(path)) if path.exists() else None
+        return NamedGroup(**read_json(path)) if path.exists() else None
 
     def standard(self, fit: Callable[[], xr.Dataset]) -> xr.Dataset:
         """The standard model's fit, which is made once so that a batch can go on from another machine."""
         path = self.path / "standard.nc"
         if not path.exists():
-            standard = fit()
-            with atomic(path) as scratch:
-                standard.to_netcdf(scratch, engine="h5netcdf")
+            write_netcdf(fit(), path)
         return xr.load_dataset(path, engine="h5netcdf")
 
+    def check(self, errors: Callable[[], dict[str, float]]) -> dict[str, float]:
+        """The shortcut's errors against the run, which are measured once."""
+        path = self.path / "check.json"
+        if not path.exists():
+            _write_json(errors(), path)
+        return read_json(path)
+
     def saved(self) -> Iterator[tuple[int, Replicate]]:
-        for path in self._fit_files():
+        for path in fit_files(self.path):
             try:
                 with np.load(path) as arrays:
                     fit = Replicate(**{name: arrays[name][()] for name in Replicate._fields})
@@ -115,16 +92,16 @@ class BatchFolder:
 
     def save(self, number: int, fit: Replicate) -> None:
         record = self.path / "batch.json"
-        if not record.exists() or _read_json(record) != self._settings:  # as after fit --overwrite
+        if not record.exists() or read_json(record) != self._settings:  # as after fit --overwrite
             raise FileNotFoundError(f"{self.path} was moved or replaced while its batch was running")
-        with atomic(self.path / "fits" / f"{number:05d}.npz") as scratch:
+        with atomic(self.path / "fits" / f"{number:05d}.npz", scratch_in=self.path) as scratch:
             np.savez_compressed(scratch, **fit._asdict())
 
     @contextmanager
     def log(self, columns: list[str]) -> Iterator[Callable[[int, dict[str, float]], None]]:
         """Start ``replicates.csv`` afresh, and yield a function that adds a row to it."""
         with (self.path / "replicates.csv").open("w", buffering=1, newline="", encoding="utf-8") as file:
-            rows = csv.DictWriter(file, ["replicate", "mean_correlation", *columns], lineterminator="\n")
+            rows = csv.DictWriter(file, ["replicate", *columns], lineterminator="\n")
             rows.writeheader()
 
             def add(number: int, statistics: dict[str, float]) -> None:
@@ -137,20 +114,16 @@ class BatchFolder:
         for name in ("replicates", "party_tests", "seats"):
             write_csv(getattr(placebo, name), self.path / f"{name}.csv", float_format="%.6g")
         write_csv(placebo.tests.reset_index(), self.path / "tests.csv", float_format="%.6g")
-        tables = {name: getattr(placebo, name).to_dict("list") for name in _TABLES}
+        tables = {name: getattr(placebo, name).to_dict("list") for name in TABLES}
         _write_json(vars(placebo) | tables, self.path / "results.json")
 
-    def _fit_files(self) -> list[Path]:
-        return sorted(path for path in (self.path / "fits").glob("*.npz") if path.stem.isdecimal())
 
-
-def _read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
     try:
-        return json.loads(path.read_text(encoding="utf-8"))
-    except ValueError as error:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (ValueError, TypeError) as error:
         raise ValueError(f"{path} is damaged: {error}") from error
 
 
 def _write_json(content: dict[str, Any], path: Path) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(json.dumps(content) + "\n", encoding="utf-8")
+    write_text(json.dumps(content) + "\n", path)
