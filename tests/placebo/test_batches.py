@@ -183,6 +183,7 @@ def test_the_votes_are_sent_once_and_taken_back(tiny_run, cluster, monkeypatch):
 
     monkeypatch.setattr(Experiment, "__getstate__", counted)
     with Client(cluster.address) as watcher:
+        watcher.wait_for_workers(1)
         before = watcher.run(lambda dask_worker: set(dask_worker.plugins))
         placebo(tiny_run, 2, scheduler=cluster.address)
         assert watcher.run(lambda dask_worker: set(dask_worker.plugins)) == before
