@@ -78,7 +78,10 @@ def main() -> None:
         )
     print(f"speed-up on 2 workers: {one.interval / two.interval:.2f}")
 
-    with patch.object(placebo_batch, "Experiment", lambda *_: Canned(one.example)):
+    with (
+        patch.object(placebo_batch, "Experiment", lambda *_: Canned(one.example)),
+        patch.object(placebo_batch._Batch, "_early_doubts", lambda _: []),
+    ):
         overhead = time_batch(run, EMPTY_REPLICATES, 1, args.group).interval
     print(f"overhead per replicate: {1000 * overhead:.0f} ms, {overhead / one.fit:.1%} of a fit")
     print(

@@ -25,7 +25,7 @@ from party_loyalty.data_prep.files.writing import write_csv
 from party_loyalty.fitting import fit
 from party_loyalty.folders.replacing import check_destination
 from party_loyalty.models import Prior
-from party_loyalty.placebos.batch import REPLICATES, placebo
+from party_loyalty.placebos.batch import MAX_REPLICATES, REPLICATES, placebo
 from party_loyalty.run import Run, open_run
 
 _LOYALTY_PRIORS = ("random-walk", "independent")
@@ -91,8 +91,8 @@ def replicate(
         if progress:
             print(step, file=sys.stderr)
 
-    if replicates < 0:
-        raise ValueError(f"replicates must be at least 0, not {replicates}")
+    if not 0 <= replicates <= MAX_REPLICATES:
+        raise ValueError(f"replicates must be at least 0 and at most {MAX_REPLICATES:,}, not {replicates}")
     folder = _check_folder(out)
     data = load_voteview(_congresses(congresses, positions), data_dir=data_dir, positions=positions)
     if not data["signal"].values[data["rollcall_congress"].values == LAST_CONGRESS].any(axis=0).sum() >= 2:

@@ -70,12 +70,15 @@ class Experiment:
         seats = estimates["seat"].values
         by_seat = np.full((3, data.sizes["seat"]), np.nan, np.float32)
         by_seat[:, seats] = [estimates["delta"].values, _loyalty(draws["delta"]), _loyalty(pull(draws))]
+        delta, loyalty, uncentred = by_seat
         ideal_point = estimates["ideal_point"].sel(legislator=data["seat_legislator"].values).values
         without = _signalled_log_likelihood(data, self.standard if baseline is None else baseline)
         return Replicate(
             data["signal"].values,
             ideal_point.astype(np.float32),
-            *by_seat,
+            delta,
+            loyalty,
+            uncentred,
             gain=_signalled_log_likelihood(data, estimates) - without,
             drift=chain_drift(draws["delta"]) if "draw" in draws.dims else np.nan,
         )

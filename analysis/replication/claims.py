@@ -32,7 +32,7 @@ _NAMED_VOTES = {
     "leaving Libya": ("large", [(112, "HCONRES51")]),
     "leaving Afghanistan": ("large", [(111, "HCONRES248"), (112, "HCONRES28")]),
 }
-_TOO_FEW = "too few placebos, or none"
+_TOO_FEW = "too few placebos, or none with a verdict"
 GROUPS = {"Freedom Caucus": "freedom_caucus_2015", "Against Boehner": "boehner_2015_rebels"}
 NAMED_MEMBERS = ("Sander Levin", "Christopher Smith", "Ron Paul", "Maxine Waters")
 
