@@ -25,6 +25,7 @@ Where the source has them
     ``date``, ``bill``, ``question``, ``description (rollcall)``   text, empty if unknown
     ``session``, ``clerk_rollnumber (rollcall)``   integers, 0 if unknown
     ``bioguide_id``, ``state``, ``nominate_dim1 (legislator)``
+    ``term (congress)``   the source's name for a term that it does not number, such as ``2019-21``
     ``seat_state``, ``seat_district (seat)``   as in that Congress, where ``state`` is the legislator's last
 
 Attributes

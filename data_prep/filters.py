@@ -16,7 +16,8 @@ class Filters:
     """What to drop. The first three are for Voteview's files; ``president`` also for pscl's.
 
     ``unanimous`` drops roll calls without both a yea and a nay. ``min_votes`` drops a member from a Congress
-    in which they cast fewer yeas and nays on the roll calls that remain; 0 keeps everyone.
+    in which they cast fewer yeas and nays on the roll calls that remain; 0 keeps everyone. ``min_voters``
+    drops roll calls with fewer yeas and nays, such as a committee's.
     """
 
     president: bool = True
@@ -24,6 +25,7 @@ class Filters:
     speaker_elections: bool = True
     unanimous: bool = True
     min_votes: int = 20
+    min_voters: int = 0
 
 
 def is_president(members: pd.DataFrame) -> pd.Series:
@@ -45,6 +47,9 @@ def is_delegate(members: pd.DataFrame) -> pd.Series:
 def drop_uninformative(term: SourceTerm, filters: Filters) -> None:
     """Drop unanimous roll calls and members with few votes, repeatedly, since each can cause the other."""
     member = pd.factorize(term.seats["legislator"])[0]
+    if filters.min_voters > 0:
+        voters = np.count_nonzero(term.vote[:, term.kept_seats], axis=1)
+        term.drop_rollcalls("rollcalls_with_few_voters", voters < filters.min_voters)
     while True:
         if filters.unanimous:
             vote = term.vote[:, term.kept_seats]
@@ -62,5 +67,5 @@ def drop_uninformative(term: SourceTerm, filters: Filters) -> None:
         raise DataError(
             f"nothing is left of Congress {term.congress} ({len(term.rollcalls):,} roll calls) without "
             f"unanimous roll calls and members with under {filters.min_votes} votes; "
-            "leave it out or lower min_votes"
+            "leave it out or lower min_votes" + (" or min_voters" if filters.min_voters else "")
         )

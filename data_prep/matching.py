@@ -6,9 +6,11 @@ import xarray as xr
 
 from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.files.tables import is_missing, literal, match_key, refuse_rows
+from party_loyalty.data_prep.files.cells import column_key
+from party_loyalty.data_prep.files.tables import integers, literal, refuse_rows
+from party_loyalty.data_prep.files.text import is_missing, match_key
 from party_loyalty.data_prep.ledger import IDENTIFIERS, Ledger
-from party_loyalty.data_prep.parties import US_PARTIES
+from party_loyalty.data_prep.parties import party_spellings
 from party_loyalty.data_prep.positions import BUILTIN
 
 DROPPED = -1
@@ -31,6 +33,7 @@ def match_positions(
     """A table's rows that concern ``data``, each with its row of ``rollcalls`` and its party's label."""
     facts = provenance(data)
     if "congress" in table and facts.get("numbered_terms", True):
+        table = table.assign(congress=_term_numbers(table, data))
         table = table[table["congress"].isin(list(ledger))]
     elif "congress" in table:
         if table["congress"].nunique() > 1:
@@ -40,9 +43,10 @@ def match_positions(
     chamber = facts.get("chamber")
     if chamber and "chamber" in table:
         other = ~table["chamber"].str.lower().isin([chamber, chamber[0], ""])
-        refuse_rows(
-            table, other, "a position in the {chamber}, but the votes are from the " + literal(chamber)
-        )
+        if not facts.get("chamber_chosen") or other.all():
+            cause = "a position in the {chamber}, but the votes are from the " + literal(chamber)
+            refuse_rows(table, other, cause)
+        table = table[~other]
     elif not chamber and table.attrs["path"] == BUILTIN:
         raise DataError("the builtin positions are for the US House, and the votes have no column 'chamber'")
 
@@ -50,16 +54,45 @@ def match_positions(
         *data["party"].values.tolist(),
         *(name for entry in ledger.values() for name in entry["parties"]),
     }
-    labels = {match_key(name): name for name in sorted(known)}
-    usual = {US_PARTIES.get(key, key): name for key, name in labels.items()}
-    spellings = {other: usual.get(US_PARTIES.get(other, other)) for other in [*US_PARTIES, *usual]}
-    party = table["party"].map(match_key).map(spellings | labels)
+    party = table["party"].map(match_key).map(party_spellings(known))
     listed = literal(", ".join(sorted(known)[:40]))
     refuse_rows(table, party.isna(), "the party {party!r} is not among those in the votes: " + listed)
 
-    found = _find_rollcalls(table, rollcalls)
+    found = _find_rollcalls(_by_same_column(table, facts.get("rollcall_columns", [])), rollcalls)
     congress = rollcalls["congress"].to_numpy()[found]
     return table[["direction", "evidence"]].assign(congress=congress, source_row=found, party=party)
+
+
+def _term_numbers(table: pd.DataFrame, data: xr.Dataset) -> pd.Series:
+    """Positions name terms as the votes do. A name that the votes lack is another term, numbered 0."""
+    if pd.api.types.is_integer_dtype(table["congress"]):
+        return table["congress"]
+    if "term" not in data:
+        return integers(table, "congress")
+    numbers = dict(zip(map(match_key, data["term"].values), data["congress"].values, strict=True))
+    found = table["congress"].map(match_key).map(numbers)
+    if found.isna().all():
+        example = literal(repr(str(data["term"].values[0])))
+        refuse_rows(table, found.isna(), f"no term {{congress!r}}; the votes name theirs like {example}")
+    return found.fillna(0).astype(int)
+
+
+def _by_same_column(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """Positions must name roll calls by the first of the votes' ``columns`` that could, not by another."""
+    own = {column_key(header): name for name, header in table.attrs["headers"].items()}
+    naming = table.columns.intersection(["rollcall", "rollnumber"])
+    if not columns or naming.empty or "rollcall" in table.attrs["chosen"]:
+        return table
+    if columns[0] in own:
+        return table.drop(columns=naming).assign(rollcall=table[own[columns[0]]])
+    header = column_key(table.attrs["headers"][naming[0]])
+    if header in columns or (len(columns) > 1 and columns[0] != "rollcall"):
+        example = header if header in columns else columns[1]
+        raise DataError(
+            f"{table.attrs['source']}: names roll calls by {header!r}, and the votes by "
+            f"{' and '.join(columns)}; say which of those to use, as in --columns rollcall={example}"
+        )
+    return table
 
 
 def _find_rollcalls(table: pd.DataFrame, rollcalls: pd.DataFrame) -> np.ndarray:

@@ -7,7 +7,7 @@ from numbers import Integral
 import pandas as pd
 
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.files.tables import match_key
+from party_loyalty.data_prep.files.text import match_key
 
 
 def find_person(people: pd.DataFrame, member: int | str) -> list[int | str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,9 @@ from party_loyalty.data_prep import party_line
 from party_loyalty.data_prep.codes import Codes
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.files.tables import Source
+from party_loyalty.data_prep.files.cells import advising
+from party_loyalty.data_prep.files.columns import Columns
+from party_loyalty.data_prep.files.tables import Source, add_hashes
 from party_loyalty.data_prep.ledger import read_ledger, with_ledger
 from party_loyalty.data_prep.matching import DROPPED, match_positions, source_rollcalls
 from party_loyalty.data_prep.parties import unaffiliated
@@ -39,8 +42,8 @@ class Layer:
     hashes: dict[str, str] = field(default_factory=dict)
 
 
-def _from_table(data: xr.Dataset, source: Source, direction_codes: Codes | None = None) -> Layer:
-    table, ledger = read_positions(source, direction_codes=direction_codes), read_ledger(data)
+def _from_table(data: xr.Dataset, source: Source, **reading: Any) -> Layer:
+    table, ledger = read_positions(source, **reading), read_ledger(data)
     rollcalls = source_rollcalls(data, ledger)
     rows = match_positions(table, data, rollcalls, ledger)
     rows["rank"] = rows["evidence"].map(_RANK).fillna(_RANK["user"])
@@ -99,18 +102,23 @@ def listed_sources(positions: Positions) -> Sequence[Source]:
     return [positions] if isinstance(positions, str | os.PathLike | pd.DataFrame) else positions
 
 
-def _layer(data: xr.Dataset, source: Source, direction_codes: Codes | None) -> tuple[str, Layer]:
+def _layer(data: xr.Dataset, source: Source, **reading: Any) -> tuple[str, Layer]:
     """A source's name, and what it says."""
     if isinstance(source, str):
         if (name := source.strip().lower().replace("_", "-")) in NAMED_SOURCES:
             return name, NAMED_SOURCES[name](data)
         if not Path(source).expanduser().exists():
             raise DataError(f"{source}: no such file, and none of the sources {', '.join(NAMED_SOURCES)}")
-    return "table", _from_table(data, source, direction_codes)
+    return "table", _from_table(data, source, **reading)
 
 
 def with_positions(
-    data: xr.Dataset, positions: Positions, *, direction_codes: Codes | None = None
+    data: xr.Dataset,
+    positions: Positions,
+    *,
+    direction_codes: Codes | None = None,
+    columns: Columns | None = None,
+    positions_encoding: str | None = None,
 ) -> xr.Dataset:
     """A copy of ``data`` whose signals come from ``positions`` alone.
 
@@ -118,9 +126,11 @@ def with_positions(
     ``"president"`` or a sequence of them. A later source replaces an earlier one for each party and Congress
     of which it speaks. A table's rows for other Congresses are ignored. Any other row must match a roll call,
     party and chamber of the votes, as they were before the filters. Rows that agree give one position, with
-    the strongest evidence; where they disagree the party has none.
+    the strongest evidence; where they disagree the party has none. The keywords are as in ``load_votes``.
     """
-    layers = [_layer(data, source, direction_codes) for source in listed_sources(positions)]
+    reading = {"direction_codes": direction_codes, "columns": columns, "encoding": positions_encoding}
+    with advising("positions_encoding"):
+        layers = [_layer(data, source, **reading) for source in listed_sources(positions)]
     last = {term: place for place, (_, layer) in enumerate(layers) for term in layer.covers}
     facts, ledger, parties = provenance(data), read_ledger(data), data["party"].values.tolist()
     speaker = np.array([[last.get((congress, party), -1) for party in parties] for congress in ledger])
@@ -131,8 +141,7 @@ def with_positions(
         heard = (speaker == place) & (layer.signal != 0)
         np.copyto(signal, layer.signal, where=heard)
         np.copyto(evidence, np.asarray(layer.evidence, dtype=object), where=heard)
-        for name, digest in layer.hashes.items():
-            hashes[name if hashes.get(name, digest) == digest else f"{name} ({len(hashes) + 1})"] = digest
+        add_hashes(hashes, layer.hashes)
 
     for entry in ledger.values():
         entry["sources"] = {}

@@ -8,6 +8,7 @@ from party_loyalty.analysis.naming import ChamberWords, followed
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.table import ends
+from party_loyalty.data_prep.notes import loading_notes
 from party_loyalty.models.posterior.convergence import USUAL_RHAT
 
 _SHOWN = 5
@@ -27,6 +28,7 @@ def summarise(run: Fit) -> str:
         f"{np.count_nonzero(data['vote'].values):,} votes by {data.sizes['legislator']:,} legislators on "
         f"{data.sizes['rollcall']:,} roll calls in {terms.name(data['congress'].values)}.",
         f"Prior: {run.prior.kind}. Method: {run.method}. Positive side: {positive}.",
+        *loading_notes(data),
         *_ranking(run, terms),
         "",
         *_diagnostics(run),

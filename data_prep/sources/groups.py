@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from party_loyalty.data_prep.errors import DataError
+from party_loyalty.data_prep.files.columns import ALIASES
 from party_loyalty.data_prep.files.tables import (
-    ALIASES,
     SHIPPED,
     Source,
     integers,
@@ -14,8 +14,10 @@ from party_loyalty.data_prep.files.tables import (
     read_table,
     refuse_gaps,
 )
+from party_loyalty.data_prep.files.text import are_integers
 
 _IDENTIFIERS = ("legislator", "icpsr")
+_ALIASES = {other: usual for other, usual in ALIASES.items() if other not in _IDENTIFIERS}
 
 
 def load_group(name_or_path: Source) -> pd.DataFrame:
@@ -30,14 +32,15 @@ def load_group(name_or_path: Source) -> pd.DataFrame:
         if source not in shipped:
             raise DataError(f"{source}: no such file, and no such group as {', '.join(shipped)}")
         source = shipped[source]
-    table = read_table(source, optional=(*_IDENTIFIERS, "name"), aliases=ALIASES, label="group")
-    column = next((name for name in _IDENTIFIERS if name in table), None)
+    table = read_table(source, optional=(*_IDENTIFIERS, "name"), aliases=_ALIASES, label="group")
+    names_only = table.attrs["headers"].get("legislator", "").lower() == "member" and "icpsr" in table
+    column = "icpsr" if names_only else next((name for name in _IDENTIFIERS if name in table), None)
     if column is None:
         raise missing_column(table, "'legislator' or 'icpsr'")
     if table.empty:
         raise DataError(f"{table.attrs['source']}: lists no member")
     refuse_gaps(table, column)
-    if column == "icpsr" or table[column].str.fullmatch("[0-9]{1,15}").all():
+    if column == "icpsr" or are_integers(table[column]):
         table[column] = integers(table, column)
     for name in table.columns.intersection(["congress", "icpsr"]).difference([column]):
         table[name] = integers(table, name, optional=True)

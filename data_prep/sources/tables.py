@@ -1,6 +1,5 @@
 """Any legislature, from the user's own tables."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,192 +7,154 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.data_prep.assembly import SourceTerm, assemble, check_matrix_size
+from party_loyalty.data_prep.assembly import assemble
 from party_loyalty.data_prep.codes import Codes
-from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.files.tables import (
-    ALIASES,
-    Source,
-    input_hash,
-    integers,
-    is_missing,
-    match_key,
-    missing_column,
-    read_table,
-    refuse_gaps,
-    refuse_rows,
-    require,
-)
-from party_loyalty.data_prep.filters import Filters, drop_uninformative, is_president, set_president_aside
-from party_loyalty.data_prep.signals import Positions, with_positions
-from party_loyalty.data_prep.sources import pscl
-from party_loyalty.data_prep.sources.vote_cells import (
-    MEMBER_COLUMNS,
-    VoteCells,
-    identifiers,
-    number_rows,
-    read_vote_cells,
-)
+from party_loyalty.data_prep.files.cells import advising, column_key
+from party_loyalty.data_prep.files.columns import ALIASES, ColumnMap, Columns, Wanted
+from party_loyalty.data_prep.files.r_data import R_SUFFIXES
+from party_loyalty.data_prep.files.tables import Source, add_hashes, input_hash, read_categories, require
+from party_loyalty.data_prep.files.text import categorical, distinct
+from party_loyalty.data_prep.filters import Filters, drop_uninformative, set_president_aside
+from party_loyalty.data_prep.parties import NO_PARTY
+from party_loyalty.data_prep.seating import SitsWith, seat_with_parties
+from party_loyalty.data_prep.signals import Positions, listed_sources, with_positions
+from party_loyalty.data_prep.sources import vote_shapes as shapes
+from party_loyalty.data_prep.sources.joins import PRESIDENT, join_tables
+from party_loyalty.data_prep.sources.pscl import read_rollcall_objects
+from party_loyalty.data_prep.sources.rosters import Leaders, read_source_terms
+from party_loyalty.data_prep.sources.vote_cells import read_terms, read_vote_cells
 
-_ALIASES = ALIASES | {"rollnumber": "rollcall", "cast_code": "vote", "icpsr": "legislator"}
+_ALIASES = ALIASES | shapes.VOTEVIEW_ALIASES
+_MEMBER = ["legislator", *shapes.MEMBER_FACTS, *shapes.SITTING]
+_ROLLCALL = ["rollcall", *shapes.ROLLCALL_TEXT, *shapes.CLERK, *shapes.SITTING]
+# By table: its columns, and those that tell it from the other sheets of a workbook.
+_TABLES = {
+    "votes": ([*_MEMBER, *_ROLLCALL, "vote"], ["legislator", "rollcall", "vote"]),
+    "members": (_MEMBER, ["legislator", "party"]),
+    "rollcalls": (_ROLLCALL, ["rollcall"]),
+}
 
 
 def load_votes(
     votes: Source,
     positions: Positions = "party-line",
     *,
+    members: Source | None = None,
+    rollcalls: Source | None = None,
+    columns: Columns | None = None,
+    chamber: str | None = None,
+    encoding: str | None = None,
+    positions_encoding: str | None = None,
     codes: Codes | None = None,
     direction_codes: Codes | None = None,
-    leaders: Iterable[int | str] = (),
+    leaders: Leaders = (),
+    sits_with: SitsWith | None = None,
     filters: Filters = Filters(),
 ) -> xr.Dataset:
-    """Load a legislature from a table of votes and one of its parties' positions.
+    """Load a legislature from a table of votes.
 
-    ``votes`` is a path or DataFrame in one of three shapes:
+    ``votes`` is a path or DataFrame in one of these shapes:
 
     - long: ``legislator, rollcall, vote, party``;
-    - a matrix: ``legislator, party`` and a column per roll call;
-    - a pscl ``rollcall`` object in an .rda or .rds file.
+    - a matrix of ``legislator, party`` and a column per roll call, or ``rollcall`` and a column per member;
+    - a pscl ``rollcall`` object in an .rda or .rds file, or a list of them, one a term.
 
-    The tables may add ``congress`` (the term, a whole number), ``name`` and ``is_leader``. ``leaders`` marks
-    legislators as leaders in every term. ``positions`` is as in ``with_positions``; ``[]`` means none.
+    The tables may add ``congress`` (the term), ``chamber``, ``name`` and ``is_leader``. ``members`` and
+    ``rollcalls`` are tables that supply what ``votes`` lacks. ``columns`` maps the usual names to the files'
+    own headers, as in ``{"legislator": "people_id"}``, and ``chamber`` picks one of several. ``encoding`` is
+    that of these three files, and ``positions_encoding`` that of the positions; both default to UTF-8.
+
+    ``positions`` is as in ``with_positions``; with ``[]`` there are none, and members need no party.
     ``codes`` and ``direction_codes`` map other spellings of votes and directions to ``"yea"``, ``"nay"`` or
-    ``"missing"``, as in ``{1: "yea", 2: "nay", 9: "missing"}``.
+    ``"missing"``, as in ``{1: "yea", 2: "nay", 9: "missing"}``. ``leaders`` marks legislators as leaders in
+    every term. ``sits_with`` gives members, or all with a label, another party, as in ``{"Ind": "Labour"}``.
     """
-    path = Path() if isinstance(votes, pd.DataFrame) else Path(votes).expanduser()
-    if from_r := path.suffix.lower() in pscl.SUFFIXES:
-        table, own_codes = pscl.read_rollcall_object(path)
-        codes = {**own_codes, **(codes or {})}
-    else:
-        table = read_table(
-            votes, optional=[*MEMBER_COLUMNS, "rollcall", "vote"], aliases=_ALIASES, label="votes"
-        )
-    inputs = input_hash(table)
-    table = _with_legislator(table)
-    congress = integers(table, "congress").to_numpy() if "congress" in table else np.ones(len(table), int)
-    chamber = _chamber(table)
+    columns = ColumnMap.of(columns)
+    given = {"votes": votes, "members": members, "rollcalls": rollcalls}
+    with advising("encoding"):
+        read = {
+            kind: _read(kind, source, columns, encoding, codes)
+            for kind, source in given.items()
+            if source is not None
+        }
+    inputs: dict[str, str] = {}
+    for part in read.values():
+        add_hashes(inputs, input_hash(part))
+    skipped = [name for part in read.values() for name in part.attrs["skipped"]]
+    roster = shapes.with_legislator(read["members"]) if "members" in read else None
+    if "rollcalls" in read:
+        require(read["rollcalls"], ["rollcall"], shapes.MAP_ADVICE)
+    table = shapes.long_table(read.pop("votes"), roster, one_term="congress" not in read.get("rollcalls", ()))
+    table, chamber_name = join_tables(table, roster, read.get("rollcalls"), chamber)
+    if len(listed_sources(positions)) == 0:
+        table = _without_need_of_party(table)
+    elif "party" not in table:
+        advice = ". Loyalty needs one: see --members and --columns, or pass --prior none (positions=[])"
+        require(table if roster is None else roster, ["party"], advice)
 
-    terms = _terms(table, congress, read_vote_cells(table, congress, codes), leaders)
+    congress, labels = read_terms(table)
+    ballots = read_vote_cells(table, congress, table.attrs.get("codes", codes))
+    terms = read_source_terms(table, congress, ballots, leaders)
+    moves = seat_with_parties(terms, sits_with)
     for term in terms:
         term.record_votes("leader_vote", term.seats["is_leader"])
-        if from_r and "state" in term.seats:
-            set_president_aside(term, is_president(term.seats), filters)
+        if PRESIDENT in term.seats:
+            set_president_aside(term, term.seats.pop(PRESIDENT).notna(), filters)
         drop_uninformative(term, filters)
-    facts = {"chamber": chamber, "inputs": inputs, "numbered_terms": "congress" in table}
-    return with_positions(
-        assemble(terms, filters=asdict(filters), **facts), positions, direction_codes=direction_codes
+    data = assemble(
+        terms,
+        chamber=chamber_name,
+        chamber_chosen=chamber is not None,
+        inputs=inputs,
+        filters=asdict(filters),
+        numbered_terms="congress" in table,
+        rollcall_columns=_rollcall_columns(table),
+        columns=columns.pairs,
+        skipped_tables=skipped,
+        sits_with=moves,
     )
-
-
-def _with_legislator(table: pd.DataFrame) -> pd.DataFrame:
-    """Names, or R's row names in a matrix, stand for missing identifiers."""
-    candidates = ["legislator", "name"] + ([] if "vote" in table else ["unnamed_1"])
-    column = next((name for name in candidates if name in table), None)
-    if column is None:
-        raise missing_column(table, "'legislator'")
-    require(table, ["party"])
-    if table.empty:
-        raise DataError(f"{table.attrs['source']}: has no rows below its header")
-    if column != "legislator":
-        table = table.copy().assign(legislator=table[column])
-    refuse_gaps(table, "legislator")
-    return table
-
-
-def _chamber(table: pd.DataFrame) -> str | None:
-    if "chamber" not in table:
-        return None
-    chambers = table["chamber"].str.lower()
-    named = chambers[~chambers.isin(["", "president"])]
-    if named.empty:
-        return None
-    refuse_rows(table, chambers.isin(named.unique()[1:]), "a second chamber, {chamber}; load one at a time")
-    return named.iloc[0]
-
-
-def _is_leader(table: pd.DataFrame) -> np.ndarray:
-    if "is_leader" not in table:
-        return np.zeros(len(table), dtype=bool)
-    marks = table["is_leader"].str.lower()
-    yes = marks.isin(["1", "true", "t", "yes", "y", "x"])
-    no = marks.isin(["0", "false", "f", "no", "n"]) | is_missing(marks)
-    refuse_rows(table, ~yes & ~no, "is_leader must be yes or no, not {is_leader!r}")
-    return yes.to_numpy()
-
-
-def _seats(
-    table: pd.DataFrame, congress: np.ndarray, leaders: Iterable[int | str]
-) -> tuple[np.ndarray, pd.DataFrame]:
-    """Each row's seat, and the seats in order."""
-    (member, ids), (party, parties) = identifiers(table["legislator"]), identifiers(table["party"])
-    seat, first = number_rows(congress, member, party)
-    keys = ids.map(match_key)
-    named = [match_key(leader) for leader in ([leaders] if isinstance(leaders, str | int) else leaders)]
-    if unknown := [leader for leader in named if leader not in keys]:
-        raise DataError(f"{table.attrs['source']}: the leader {unknown[0]!r} is not among its legislators")
-    seats = pd.DataFrame(
-        {
-            "congress": congress[first],
-            "legislator": ids[member[first]],
-            "party": parties.astype(str)[party[first]],
-            "is_leader": keys.isin(named)[member[first]] | (np.bincount(seat, _is_leader(table)) > 0),
-        }
+    if labels := labels or table.attrs.get("terms"):
+        data["term"] = ("congress", np.array(labels))
+    data = with_positions(
+        data,
+        positions,
+        direction_codes=direction_codes,
+        columns=columns,
+        positions_encoding=positions_encoding,
     )
-    for name in table.columns.intersection(["name", "state", "bioguide_id"]):
-        seats[name] = table[name].mask(table[name] == "").groupby(seat).first()
-    own = seats.groupby("legislator")["name"].transform("last") if "name" in seats else seats["legislator"]
-    seats["name"] = own.fillna(seats["legislator"].astype(str)).astype(str)
-    return seat, seats
+    columns.refuse_unused()
+    return data
 
 
-def _terms(
-    table: pd.DataFrame, congress: np.ndarray, ballots: VoteCells, leaders: Iterable[int | str]
-) -> list[SourceTerm]:
-    seat_of_row, seats = _seats(table, congress, leaders)
-    seat, cast = seat_of_row[ballots.row], ballots.sign != 0
-    voted = np.bincount(ballots.row[cast], minlength=len(table)) > 0
-    refuse_rows(table, voted & (table["party"] == ""), "party is missing; give independents a label too")
-    if not voted.any():
-        raise DataError(f"{table.attrs['source']}: holds no yea or nay")
-
-    # Seats and roll calls are both in order of Congress, so each term is a block of the one matrix.
-    column = seats.groupby("congress").cumcount().to_numpy()
-    width = int(column.max()) + 1
-    check_matrix_size(len(ballots.rollcalls), width)
-    vote = np.zeros((len(ballots.rollcalls), width), dtype=np.int8)
-    cell = ballots.rollcall * np.int64(width) + column[seat]
-    vote.ravel()[cell] = ballots.sign
-    _refuse_clash(table, ballots, vote.ravel()[cell] != ballots.sign, cell, ballots.sign, "different votes")
-
-    member = pd.factorize(seats["legislator"])[0]
-    switches = cast & seats.duplicated(["congress", "legislator"], keep=False).to_numpy()[seat]
-    occasion = ballots.rollcall * np.int64(len(seats)) + member[seat]
-    twice = np.zeros(len(seat), dtype=bool)
-    twice[switches] = (
-        pd.Series(seat[switches]).groupby(occasion[switches]).transform("first") != seat[switches]
+def _read(
+    kind: str, source: Source, columns: ColumnMap, encoding: str | None, codes: Codes | None
+) -> pd.DataFrame:
+    names, core = _TABLES[kind]
+    wanted = Wanted(
+        names, core, {other: usual for other, usual in _ALIASES.items() if usual in names}, columns
     )
-    _refuse_clash(table, ballots, twice, np.where(cast, occasion, -1), seat, "a vote for each of two parties")
-
-    terms = []
-    for number, roster in seats.groupby("congress"):
-        held = (ballots.rollcalls["congress"] == number).to_numpy()
-        rollcalls, roster = (part.drop(columns="congress") for part in (ballots.rollcalls[held], roster))
-        labelled = np.flatnonzero(roster["party"] != "")
-        terms.append(SourceTerm(int(number), vote[held][:, labelled], rollcalls, roster.iloc[labelled]))
-    return terms
+    path = Path() if isinstance(source, pd.DataFrame) else Path(source).expanduser()
+    if kind == "votes" and path.suffix.lower() in R_SUFFIXES:
+        table = read_rollcall_objects(path, wanted, encoding, codes)
+        if table is not None:
+            return table
+    return read_categories(source, wanted, encoding=encoding, label=kind, codes=codes or ())
 
 
-def _refuse_clash(
-    table: pd.DataFrame, ballots: VoteCells, bad: np.ndarray, key: np.ndarray, value: np.ndarray, what: str
-) -> None:
-    """Name the first ``bad`` ballot, and another with its ``key`` but a different ``value``."""
-    if bad.any():
-        one = int(np.argmax(bad))
-        other = int(np.argmax((key == key[one]) & (value != value[one])))
-        first, second = sorted(table.index[ballots.row[[one, other]]])
-        rollnumber = ballots.rollcalls["rollnumber"].iloc[ballots.rollcall[one]]
-        hint = "" if "congress" in table else "; if numbers restart each term, add a column 'congress'"
-        raise DataError(
-            f"{table.attrs['source']}, rows {first} and {second}: duplicate votes conflict: "
-            f"{table['legislator'][first]!r} has {what} on roll call {rollnumber}{hint}"
-        )
+def _without_need_of_party(table: pd.DataFrame) -> pd.DataFrame:
+    """Label members who have no party. A blank beside a label of their own is still a gap."""
+    if "party" not in table:
+        return table.assign(party=categorical([NO_PARTY], np.zeros(len(table), dtype=np.int8)))
+    codes, texts = distinct(table["party"])
+    if (texts != "").all():
+        return table
+    member = distinct(table["legislator"])[0]
+    labelled = np.bincount(member, (texts != "").to_numpy()[codes]) > 0
+    return table.assign(party=categorical([*texts, NO_PARTY], np.where(labelled[member], codes, -1)))
+
+
+def _rollcall_columns(table: pd.DataFrame) -> list[str]:
+    """The headers that could identify a roll call, starting with the one that does."""
+    others = [other for other, usual in _ALIASES.items() if usual == "rollcall" and other in table]
+    others = [] if "rollcall" in table.attrs["chosen"] else others
+    return [column_key(table.attrs["headers"].get("rollcall", "rollcall")), *others]

@@ -21,6 +21,7 @@ from party_loyalty.data_prep.filters import (
     is_president,
     set_president_aside,
 )
+from party_loyalty.data_prep.seating import SitsWith, seat_with_parties
 from party_loyalty.data_prep.signals import Positions, house_default, with_positions
 from party_loyalty.data_prep.sources import voteview_files as files
 from party_loyalty.data_prep.sources.download import download
@@ -38,15 +39,18 @@ def load_voteview(
     data_dir: str | os.PathLike[str] | None = None,
     positions: Positions | None = None,
     direction_codes: Codes | None = None,
+    positions_encoding: str | None = None,
     filters: Filters = Filters(),
     leaders: Source | None = None,
+    sits_with: SitsWith | None = None,
 ) -> xr.Dataset:
     """Load Congresses such as ``112``, ``range(103, 114)`` or ``"103,105-107"``.
 
     ``data_dir`` is laid out like Voteview's site (``votes/``, ``members/``, ``rollcalls/``) or holds the
     files directly; without it they are downloaded into the user's cache. ``positions`` is as in
     ``with_positions``, by default ``"builtin"`` if that has any of the Houses, and else ``"party-line"``.
-    ``leaders`` replaces the shipped table of House leaders (see ``read_leaders``).
+    ``leaders`` replaces the shipped table of House leaders (see ``read_leaders``). ``sits_with`` counts
+    independents with a party, as in ``{"Angus King": "D"}`` or ``{"I": "D"}``.
 
     Source: Lewis, Poole, Rosenthal, Boche, Rudkin and Sonnet, *Voteview: Congressional Roll-Call Votes
     Database*, https://voteview.com.
@@ -80,10 +84,13 @@ def load_voteview(
 
     read = dict.fromkeys(path for by_kind in paths.values() for path in by_kind.values())
     inputs = {path.name: file_hash(path) for path in read}
-    data = assemble(terms, chamber=chamber, inputs=inputs, filters=asdict(filters))
+    moves = seat_with_parties(terms, sits_with)
+    data = assemble(terms, chamber=chamber, inputs=inputs, filters=asdict(filters), sits_with=moves)
     if positions is None:
         positions = house_default(data["congress"].values) if house else "party-line"
-    return with_positions(data, positions, direction_codes=direction_codes)
+    return with_positions(
+        data, positions, direction_codes=direction_codes, positions_encoding=positions_encoding
+    )
 
 
 def _locate(folder: Path, chamber: str, congress: int) -> dict[str, Path]:

@@ -111,7 +111,7 @@ def test_duplicates(chamber):
 @pytest.mark.parametrize("column", ["legislator", "rollcall", "vote", "party"])
 def test_missing_column(chamber, column):
     with pytest.raises(DataError, match=f"no column '{column}'"):
-        load_votes(chamber.drop(columns=column), [])
+        load_votes(chamber.drop(columns=column))
 
 
 @pytest.mark.parametrize("column", ["legislator", "rollcall", "party", "congress"])

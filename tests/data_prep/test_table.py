@@ -45,7 +45,7 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
         ("t.csv", CLEAN.encode("cp1252"), "not UTF-8"),
         ("t.csv", b"a,A\n1,2\n", "more than one column"),
         ("t.csv", b"a,b\n1,2\n3,4,5\n", "row 3: more cells than the header"),
-        ("t.csv", b'a,b\n1,"2\n3,4\n', "cannot be read"),
+        ("t.csv", b'a,b\n1,"2\n3,4\n', "row 2: a cell opens with a quotation mark"),
         *[(f"t.{ending}", b"junk" * 99, "cannot be read") for ending in ("xlsx", "dta", "parquet", "csv.gz")],
     ],
 )

@@ -3,39 +3,42 @@
 import argparse
 from pathlib import Path
 
+from party_loyalty.reading import add_reading_arguments, input_files, load
+
+_OWN_HEADER = b"congress,rollnumber,vote_type,unity_vote,close_vote,mv_status"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--congress", help="such as 112 or 103-113")
-    source.add_argument("--votes", metavar="FILE", help="your own votes, in long form")
-    parser.add_argument(
-        "--chamber", type=str.lower, choices=["house", "senate"], help="with --congress (default: house)"
-    )
-    parser.add_argument("--data", metavar="DIR", help="folder of Voteview's files (default: download)")
+    add_reading_arguments(parser, positions=False)
     parser.add_argument(
         "--parties", nargs=2, metavar="PARTY", help="the two to compare (default: the largest)"
     )
     parser.add_argument("--out", required=True, type=Path, metavar="FILE.csv", help="a row per seat")
-    parser.add_argument("--rollcalls", type=Path, metavar="FILE.csv", help="also write a row per roll call")
+    parser.add_argument(
+        "--rollcalls-out", type=Path, metavar="FILE.csv", help="also write a row per roll call"
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace output files that exist")
 
 
 def run(args: argparse.Namespace) -> int:
     from party_loyalty.analysis import minozzi_volden, rival_measures, rollcall_measures
-    from party_loyalty.data_prep import load_votes, load_voteview
+    from party_loyalty.data_prep import provenance
     from party_loyalty.data_prep.files.writing import write_csv
 
+    if _rollcalls_is_output(args):
+        args.rollcalls, args.rollcalls_out = None, Path(args.rollcalls)
     out = _destination(args.out, args.overwrite)
-    by_rollcall = args.rollcalls and _destination(args.rollcalls, args.overwrite)
-    files = [Path(path).expanduser().resolve() for path in (args.votes, out, by_rollcall) if path]
-    if len(set(files)) < len(files):
-        raise ValueError("--votes, --out and --rollcalls must name different files")
-    if args.votes and (args.chamber or args.data):
-        raise ValueError("--chamber and --data go with --congress, not with --votes")
-    if args.votes:
-        data = load_votes(args.votes, [])
-    else:
-        data = load_voteview(args.congress, chamber=args.chamber or "house", data_dir=args.data, positions=[])
+    by_rollcall = args.rollcalls_out and _destination(args.rollcalls_out, args.overwrite)
+    data = load(args, None if args.votes else [])
+    inputs = [Path(path).expanduser() for path in input_files(args)]
+    if args.data:
+        names = provenance(data)["inputs"]
+        inputs += [path for path in Path(args.data).expanduser().rglob("*.csv") if path.name in names]
+    if by_rollcall and by_rollcall.resolve() == out.resolve():
+        raise ValueError("--out and --rollcalls-out must name different files")
+    for path in filter(None, (out, by_rollcall)):
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise ValueError(f"{path} is an input: inputs and outputs must name different files")
     calls = minozzi_volden(data, parties=args.parties)
     table = rival_measures(data, parties=args.parties, calls=calls)
     write_csv(table.round(4), out)
@@ -50,6 +53,21 @@ def run(args: argparse.Namespace) -> int:
         )
         print(f"Wrote {data.sizes['rollcall']:,} roll calls to {by_rollcall}")
     return 0
+
+
+def _rollcalls_is_output(args: argparse.Namespace) -> bool:
+    """``--rollcalls`` also stands for ``--rollcalls-out``, wherever it cannot mean a table to read."""
+    if not args.rollcalls or args.rollcalls_out:
+        return False
+    if args.congress:
+        return True
+    if args.members or args.columns or args.chamber:
+        return False
+    path = Path(args.rollcalls).expanduser()
+    if not path.is_file():
+        return True
+    with path.open("rb") as file:
+        return _OWN_HEADER in file.read(len(_OWN_HEADER) + 3)  # after any byte-order mark
 
 
 def _destination(path: Path, overwrite: bool) -> Path:

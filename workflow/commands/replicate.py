@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         metavar="FILE",
         help="the leaders' positions (default: builtin); a later file replaces an earlier one "
-        "Congress by Congress",
+        "by party and Congress",
     )
     parser.add_argument(
         "--congress",

@@ -1,0 +1,84 @@
+"""The options of every command that reads votes. Libraries are imported only on use."""
+
+import argparse
+import re
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+# The options that only one source takes, by their keywords in its loader.
+_ONLY_WITH = {
+    "congress": {"data": "data_dir", "leaders": "leaders"},
+    "votes": {name: name for name in ("members", "rollcalls", "columns", "encoding", "codes")},
+}
+_WITH_BOTH = ("chamber", "direction_codes", "positions_encoding", "sits_with")
+_FILES = ("votes", "members", "rollcalls", "leaders")
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser, *, positions: bool) -> None:
+    """Add the choice of votes and how to read them and, if ``positions``, the same for the signals."""
+    # argparse takes the value in "--codes -9=missing" for an option, unless it passes for a negative number.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--congress", help="Voteview's Congresses, such as 112 or 103-113")
+    source.add_argument("--votes", metavar="FILE", help="your own votes: a long table, a matrix or pscl's")
+
+    add = parser.add_argument_group("data").add_argument
+    add("--chamber", help="house (the default) or senate; with --votes, one of those in the column 'chamber'")
+    add("--data", metavar="DIR", help="folder of Voteview's files (default: download)")
+    add("--leaders", metavar="FILE", help="a newer table of House leaders than the shipped one")
+    add("--members", metavar="FILE", help="a table of members, with what --votes lacks, such as their party")
+    add("--rollcalls", metavar="FILE", help="a table of roll calls, with their term, chamber or description")
+    pairs: dict[str, Any] = {"type": _pairs, "action": "extend", "metavar": "MAP"}
+    add("--columns", **pairs, help="your own headers, as in legislator=people_id,name=first+last,ignore=age")
+    add("--encoding", metavar="NAME", help="of those three files, such as cp1252 (default: utf-8)")
+    add("--codes", **pairs, help="vote codes, as in 1=yea,2=nay,9=missing")
+    add("--sits-with", **pairs, help='count a member or a label with a party, as in "Angus King=D" or I=D')
+    add("--min-votes", type=int, metavar="N", help="drop members with fewer in a term (default: 20)")
+    add("--min-voters", type=int, metavar="N", help="drop roll calls with fewer, such as committees'")
+    if positions:
+        add(
+            "--positions",
+            action="append",
+            metavar="SOURCE",
+            help="a file, party-line, president or builtin (default: builtin for Houses that have speeches, "
+            "else party-line); a later source replaces an earlier one by party and Congress",
+        )
+        add("--direction-codes", **pairs, help="as --codes, for the positions")
+        add("--positions-encoding", metavar="NAME", help="as --encoding, for the positions")
+
+
+def input_files(args: argparse.Namespace) -> list[str]:
+    """The files that these options read."""
+    return [path for name in _FILES if (path := getattr(args, name))]
+
+
+def load(args: argparse.Namespace, positions: list[str] | None) -> "xr.Dataset":
+    """The votes that these options name. ``None`` stands for the loader's own default positions."""
+    from party_loyalty.data_prep import Filters, load_votes, load_voteview
+
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    source, other = ("votes", "congress") if "votes" in given else ("congress", "votes")
+    for name in given.keys() & _ONLY_WITH[other].keys():
+        raise ValueError(f"--{name.replace('_', '-')} does not apply with --{source}")
+    keywords = _ONLY_WITH[source] | {name: name for name in _WITH_BOTH}
+    options = {keyword: given[name] for name, keyword in keywords.items() if name in given}
+    for name in options.keys() & {"codes", "direction_codes", "sits_with"}:
+        options[name] = dict(options[name])
+    if pairs := options.get("columns"):
+        options["columns"] = {usual: [own for name, own in pairs if name == usual] for usual, _ in pairs}
+    if positions is not None:
+        options["positions"] = positions
+    filters = Filters(**{name: given[name] for name in ("min_votes", "min_voters") if name in given})
+    if source == "votes":
+        return load_votes(args.votes, filters=filters, **options)
+    return load_voteview(args.congress, filters=filters, **options)
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    """``a=b,c=d``. What comes before an equals sign may hold commas, as in ``KING, Angus=D``."""
+    pair = "([^=]*)=([^=,]*)(?:,|$)"
+    if not re.fullmatch(f"(?:{pair})+", text):
+        raise argparse.ArgumentTypeError("write it as pairs, as in 1=yea,2=nay,9=missing")
+    return [(left.strip(), right.strip()) for left, right in re.findall(pair, text)]
