@@ -32,10 +32,11 @@ def _is_leader(table: pd.DataFrame) -> np.ndarray:
 
 
 def _refuse_twin_parties(table: pd.DataFrame, member: np.ndarray) -> None:
-    """``SP`` and ``Sp`` may be two parties. They are taken for one only if some member has both."""
+    """Initials like ``SP`` and ``Sp`` may be two parties. They are one only if some member has both."""
     codes, texts = distinct(table["party"])
-    spellings = texts.str.removesuffix(".")
-    for _, twins in spellings.groupby(texts.map(match_key)):
+    spellings = texts.str.normalize("NFKC").str.removesuffix(".")
+    initials = spellings[spellings.str.len().between(2, 4) & ~spellings.str.islower()]
+    for _, twins in initials.groupby(initials.map(match_key)):
         if twins.nunique() == 1:
             continue
         rosters = {text: set(pd.unique(member[(spellings == text).to_numpy()[codes]])) for text in twins}

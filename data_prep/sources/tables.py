@@ -37,7 +37,7 @@ _TABLES = {
 
 def load_votes(
     votes: Source,
-    positions: Positions = "party-line",
+    positions: Positions | None = None,
     *,
     members: Source | None = None,
     rollcalls: Source | None = None,
@@ -64,11 +64,12 @@ def load_votes(
     own headers, as in ``{"legislator": "people_id"}``, and ``chamber`` picks one of several. ``encoding`` is
     that of these three files, and ``positions_encoding`` that of the positions; both default to UTF-8.
 
-    ``positions`` is as in ``with_positions``; with ``[]`` there are none, and members need no party.
+    ``positions`` is as in ``with_positions``, by default the party line; with ``[]`` nobody needs a party.
     ``codes`` and ``direction_codes`` map other spellings of votes and directions to ``"yea"``, ``"nay"`` or
     ``"missing"``, as in ``{1: "yea", 2: "nay", 9: "missing"}``. ``leaders`` marks legislators as leaders in
     every term. ``sits_with`` gives members, or all with a label, another party, as in ``{"Ind": "Labour"}``.
     """
+    positions = "party-line" if positions is None else positions
     columns = ColumnMap.of(columns)
     given = {"votes": votes, "members": members, "rollcalls": rollcalls}
     with advising("encoding"):

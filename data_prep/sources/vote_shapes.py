@@ -100,7 +100,9 @@ def _members_across(table: pd.DataFrame, members: pd.DataFrame | None) -> pd.Dat
     if len(headers) < 3:
         raise missing_column(table, "'legislator' or 'vote', and none for each member either", MAP_ADVICE)
     if "rollcall" not in table:
-        table = table.copy().assign(rollcall=categorical(table.index.astype(str), np.arange(len(table))))
+        # Not bare numbers, which positions that mean the chamber's own would match by chance.
+        rows = categorical([f"row {row}" for row in table.index], np.arange(len(table)))
+        table = table.copy().assign(rollcall=rows)
     refuse_gaps(table, "rollcall")
     cause = (
         "roll call {rollcall} has a row already. With a column per member, each row needs its own "

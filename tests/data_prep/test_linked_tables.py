@@ -27,6 +27,14 @@ def test_three_tables_in_any_shape(parts, across):
     xr.testing.assert_equal(load_votes(votes, **tables), load_votes(whole))
 
 
+def test_rows_without_identifiers_match_no_position_by_chance(parts, stances):
+    _, votes, tables = parts
+    across = votes.pivot(index="rollcall", columns="legislator", values="vote").reset_index(drop=True)
+    assert load_votes(across, members=tables["members"]).sizes["rollcall"] == 60
+    with pytest.raises(DataError, match="no roll call 3; the votes name theirs like row 1"):
+        load_votes(across, stances.drop(columns="congress"), members=tables["members"])
+
+
 def test_own_headers(parts):
     whole, votes, tables = parts
     votes = votes.set_axis(["Who", "Division", "Cast"], axis=1).assign(vote="by proxy")

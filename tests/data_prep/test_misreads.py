@@ -109,6 +109,9 @@ def test_parties_that_differ_in_case(term):
         load_votes(term.replace({"party": {"Red": "SP", "Blue": "Sp"}}))
     sloppy = term.assign(party=term["party"].mask(term["rollcall"] == 1, term["party"].str.upper()))
     xr.testing.assert_equal(load_votes(sloppy), load_votes(term))
+    term = term.replace({"party": {"Blue": "Liberal"}})
+    typed = term["party"].mask(term["legislator"] == 101, "red").mask(term["legislator"] == 108, "LIBERAL")
+    xr.testing.assert_equal(load_votes(term.assign(party=typed)), load_votes(term))
 
 
 def test_leading_zeros_stay(term):

@@ -64,7 +64,7 @@ def _rollcalls_is_output(args: argparse.Namespace) -> bool:
     if args.members or args.columns or args.chamber:
         return False
     path = Path(args.rollcalls).expanduser()
-    if not path.is_file():
+    if not path.is_file() or (path.suffix == ".csv" and path == Path(args.votes).expanduser()):
         return True
     with path.open("rb") as file:
         return _OWN_HEADER in file.read(len(_OWN_HEADER) + 3)  # after any byte-order mark
