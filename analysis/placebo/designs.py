@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol
 import numpy as np
 import xarray as xr
 
-from party_loyalty.analysis.placebo.simulated import VoteLottery
+from party_loyalty.analysis.placebo.simulated import simulated_votes
 from party_loyalty.analysis.placebo.speeches import matched_speeches, uniform_speeches
 from party_loyalty.data_prep.party_line import party_line_congresses
 
@@ -43,7 +43,7 @@ DESIGNS = {
         "A placebo puts the positions on random roll calls that match the real ones in type and margin.",
     ),
     "simulated": PlaceboDesign(
-        lambda data: VoteLottery(),
+        simulated_votes,
         "A placebo is a chamber whose votes are simulated from ideology alone, without loyalty.",
         statistics=("spread", "gain"),  # its scores are noise, so their correlations say nothing
         real="real votes",

@@ -29,7 +29,7 @@ class SpeechLottery:
     direction: np.ndarray  # (rollcall, party); 0 where the party is tied and no leader voted
 
     def real(self, data: xr.Dataset, rng: np.random.Generator) -> xr.Dataset:
-        return data.assign(signal=data["signal"].copy(data=self._direct(self.spoke, rng)))
+        return data.assign(signal=data["signal"].copy(data=directed(self.spoke, self.direction, rng)))
 
     def placebo(self, data: xr.Dataset, standard: xr.Dataset, rng: np.random.Generator) -> xr.Dataset:
         return data.assign(signal=data["signal"].copy(data=self.draw(rng)))
@@ -40,12 +40,7 @@ class SpeechLottery:
         for parties in [slice(None)] if self.together else range(spoke.shape[1]):
             shuffled = np.lexsort((rng.random(len(places)), self.stratum))
             spoke[shuffled, parties] = self.spoke[places, parties]
-        return self._direct(spoke, rng)
-
-    def _direct(self, spoke: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """A coin settles a tie, so that the counts stay exact."""
-        coin = rng.choice([-1, 1], spoke.shape)
-        return (spoke * np.where(self.direction == 0, coin, self.direction)).astype(np.int8)
+        return directed(spoke, self.direction, rng)
 
 
 def uniform_speeches(data: xr.Dataset) -> SpeechLottery:
@@ -81,3 +76,8 @@ def directions(data: xr.Dataset) -> np.ndarray:
     """The floor leader's vote, or else that of the party's majority."""
     leader = data["leader_vote"].values if "leader_vote" in data else 0
     return np.where(leader == 0, party_majorities(data), leader)
+
+
+def directed(spoke: np.ndarray, direction: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A table like the Dataset's ``signal``. A coin settles a tie, so that the counts stay exact."""
+    return (spoke * np.where(direction == 0, rng.choice([-1, 1], spoke.shape), direction)).astype(np.int8)

@@ -47,6 +47,7 @@ def test_those_of_an_unmarked_leader_stand_out_only_if_they_keep_their_own_rule(
 
 def test_the_simulated_design_finds_loyalty_only_where_it_is(benchmark):
     assert not always_rejects(benchmark, "line-null", "simulated")
+    assert not always_rejects(benchmark, "speech-null", "simulated")
     assert benchmark["p_values"]("line-weak", "simulated", 0)["joint"] == 0.05
 
 
@@ -63,9 +64,15 @@ def test_a_simulated_chamber_has_its_own_line_and_its_own_baseline(simulated, mo
     assert simulated.fit(1).gain == pytest.approx((with_delta - without)["log_likelihood"].sum(), abs=0.01)
 
 
-def test_simulated_votes_keep_real_speeches(tiny_run, simulated):
-    data = simulated.lottery.placebo(tiny_run.data, simulated.standard, np.random.default_rng(0))
-    assert data["signal"].equals(tiny_run.data["signal"]) and not data["vote"].equals(tiny_run.data["vote"])
+@pytest.mark.parametrize("evidence", ["user", "president"])
+def test_a_simulated_leader_speaks_as_they_vote_and_the_president_as_before(benchmark, evidence):
+    real = benchmark["CASES"]["speech-null"].chamber(0)
+    real["evidence"] = real["evidence"].where(real["signal"] == 0, evidence)
+    standard = fit(real, "none", method="mode").estimates
+    data = make_lottery(real, "simulated").placebo(real, standard, np.random.default_rng(0))
+    spoken = data["vote"].values[:, :2] * (real["signal"].values != 0)
+    assert not np.array_equal(spoken, real["signal"]) and data["signal"].dtype == np.int8
+    assert np.array_equal(data["signal"], spoken if evidence == "user" else real["signal"])
 
 
 def test_the_gain_leaves_out_leaders_votes(tiny_run, simulated):
