@@ -100,7 +100,7 @@ def _cleaned(name: str, cells: pd.DataFrame, labels: dict[str, dict[int, str]]) 
     filled = np.zeros(len(cells), dtype=bool)
     repeats_header = np.ones(len(cells), dtype=bool)
     for place, (header, (own, column)) in enumerate(zip(headers, cells.items(), strict=True)):
-        codes, values = pd.factorize(column.array)
+        codes, values = column.array.factorize()
         if own in labels:
             values = [labels[own].get(value, value) for value in values]
         texts = np.array(plain_numbers([*map(clean, values), ""]), dtype=object)  # code -1 takes the last

@@ -68,7 +68,7 @@ def categorical(texts: Collection[str], codes: np.ndarray) -> pd.Categorical:
 
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Each cell's place among the distinct texts of a column, and those."""
-    codes, texts = pd.factorize(column.array)
+    codes, texts = column.array.factorize()
     return codes.astype(np.int32), pd.Series(np.asarray(texts, dtype=object), dtype="str")
 
 

@@ -219,5 +219,5 @@ def test_placebo_results(show, small_run, tmp_path):
         layout = page.run(f"return byId('placebo-{number}').layout")
         assert layout["shapes"][0]["x0"] == pytest.approx(test.real)
         assert layout["xaxis"]["range"][0] < test.real < layout["xaxis"]["range"][1]
-    averages = [float(row["Average loyalty"]) for row in page.table(".party-averages")]
+    averages = [float(row["Average loyalty, party level included"]) for row in page.table(".party-averages")]
     assert averages == pytest.approx(result.party_tests["real"], abs=0.051)
