@@ -19,6 +19,9 @@ from .placebo.plots import plot_placebo_seats as plot_placebo_seats
 from .placebo.plots import plot_placebo_tests as plot_placebo_tests
 from .placebo.results import Placebo as Placebo
 from .question_types import vote_types as vote_types
+from .regression.model import Regression as Regression
+from .regression.model import regress as regress
+from .regression.model import regression_table as regression_table
 from .replication.tables import fit_table as fit_table
 from .replication.tables import gains_table as gains_table
 from .replication.tables import logit_table as logit_table

@@ -7,7 +7,7 @@ _LABELS = {
     "gmp": "GMP",
     "log_likelihood": "Log-likelihood",
     "loyalty": "IRT loyalty",
-    "loyalty_draws": "IRT (draws)",
+    "loyalty_draws": "IRT (corrected)",
     "mv_loyalty": "MV loyalty",
     "percent_of_rollcalls": "Percent",
     "r": "r",

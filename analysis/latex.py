@@ -17,6 +17,8 @@ _ESCAPES = str.maketrans(
     | {chr(control): " " for control in [*range(32), *range(127, 160)]}
     | {"[": "{[}", "*": "{*}"}  # at the start of a row, they would be read as part of the line break
 )
+_ABOUT_MODEL = {"family": "Model", "n": "N", "members": "Members", "left_out": "Rows left out"}
+_STAR = r"\rlap{$^*$}"
 _WRAP_BEYOND = 30  # characters
 _RAGGED = r"\rightskip=0pt plus 1fil\relax "  # \raggedright would redefine the row's line break
 
@@ -28,13 +30,18 @@ class _Markup(str):
 def to_latex(table: pd.DataFrame, *, caption: str = "", note: str = "") -> str:
     """A ``table`` environment. Every cell, the caption and the note are set as plain text.
 
-    Row labels are printed unless they are mere numbers. The result of ``logit_table`` is turned to have a
-    column per model, with standard errors and stars.
+    Row labels are printed unless they are mere numbers. The results of ``logit_table`` and
+    ``regression_table`` are turned to have a column per model, with standard errors and stars.
     """
     table = _with_row_labels(table)
     if {"group", "measure", "coefficient", "intercept_p_value"} <= set(table):
         spans, heads, table = _spans(table["group"]), ["", *table["measure"]], _logit_layout(table)
         note = f"Logit coefficients, with standard errors. * p < 0.05. {note}".strip()
+    elif {"model", "term", "estimate", "std_error", "p_value", *_ABOUT_MODEL} <= set(table):
+        spans, heads, table = [], ["", *table["model"].unique()], _regression_layout(table)
+        note = (
+            f"Clustered standard errors, which allow for the error in the scores. * p < 0.05. {note}".strip()
+        )
     else:
         spans, heads = [], list(table)
     layout = [_alignment(column) for _, column in table.items()]
@@ -139,7 +146,7 @@ def _logit_layout(table: pd.DataFrame) -> pd.DataFrame:
         ("Ideal point", "ideal_point", "ideal_point_"),
         ("Intercept", "intercept", "intercept_"),
     ]:
-        stars = np.where(table[f"{prefix}p_value"] < 0.05, r"\rlap{$^*$}", "")
+        stars = np.where(table[f"{prefix}p_value"] < 0.05, _STAR, "")
         rows.append(
             [name, *(_Markup(_number(b, 3) + star) for b, star in zip(table[estimate], stars, strict=True))]
         )
@@ -158,4 +165,19 @@ def _logit_layout(table: pd.DataFrame) -> pd.DataFrame:
     ):
         decimals = 1 if name in ("aic", "bic", "log_likelihood", "deviance") else 0
         rows.append([label(name), *(_Markup(_number(value, decimals)) for value in table[name])])
+    return pd.DataFrame(rows, dtype=object)
+
+
+def _regression_layout(table: pd.DataFrame) -> pd.DataFrame:
+    models, rows = table["model"].unique(), []
+    for name, term in table.groupby("term", sort=False):
+        term = term.set_index("model").reindex(models)
+        errors = term["std_error"][term["std_error"] > 0]
+        decimals = int(np.clip(1 - np.floor(np.log10(errors.min())), 3, 10)) if len(errors) else 3
+        stars = np.where(term["p_value"] < 0.05, _STAR, "")
+        estimates = [_Markup(_number(b, decimals) + s) for b, s in zip(term["estimate"], stars, strict=True)]
+        rows.append([label(name), *estimates])
+        rows.append(["", *(_Markup(f"({e:.{decimals}f})" if e > 0 else "") for e in term["std_error"])])
+    about = table.drop_duplicates("model")
+    rows += [[words, *map(str, about[name])] for name, words in _ABOUT_MODEL.items()]
     return pd.DataFrame(rows, dtype=object)

@@ -95,7 +95,7 @@ def _write_tables(evidence: Evidence, folder: Path, note: str) -> None:
                 evidence.logits,
                 None,
                 "Logit models predicting Freedom Caucus membership and the vote against Boehner",
-                "IRT (draws) pools logits on posterior draws of the scores.",
+                "IRT (corrected) allows for the error in the scores.",
             ),
             (
                 gains,

@@ -6,19 +6,21 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 import xarray as xr
-from scipy.special import ndtr
 
 from party_loyalty.analysis.checks.accuracy import fit_statistics, rollcall_fit
 from party_loyalty.analysis.naming import LEADERS, followed
 from party_loyalty.analysis.question_types import vote_types
+from party_loyalty.analysis.regression.estimation import NODES
+from party_loyalty.analysis.regression.formula import Formula
+from party_loyalty.analysis.regression.model import fit_sample, independent_sd
+from party_loyalty.analysis.regression.sample import join
 from party_loyalty.analysis.rivals.leadership import agenda_votes, knows_leaders_votes, leadership_votes
 from party_loyalty.analysis.rivals.measures import seats_with_rivals
 from party_loyalty.analysis.rivals.party_calls import PartyCalls, minozzi_volden
 from party_loyalty.analysis.rivals.tallies import close_votes, two_parties
 from party_loyalty.analysis.rivals.unity import unity_votes
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.analysis.scores.logit import Group, GroupLogit, fit_logit, group_sample
-from party_loyalty.analysis.scores.members import ideal_point_draws, interval, loyalty_draws
+from party_loyalty.analysis.scores.logit import Group, GroupLogit, fit_logit, group_sample, summarise_logit
 from party_loyalty.data_prep.blocks import signalled_rollcalls
 
 
@@ -63,12 +65,10 @@ def logit_table(
 
     ``groups`` maps a label to a group. ``measures`` is the result of ``rival_measures``, and ``congress`` and
     ``among`` are as in ``group_sample``. A group's logits share one sample, without ``circular`` seats.
-    To predict an event, fit only the
-    Congresses before it: both ideal points and the random walk draw on later votes.
+    To predict an event, fit only the Congresses before it: ideal points and the walk draw on later votes.
 
-    The measure ``loyalty_draws`` carries the scores' uncertainty through. Its logit is refitted on each of
-    about ``draws`` posterior draws of ideal point and loyalty; coefficients are pooled by Rubin's rules, the
-    other columns are means, and ``aic_low`` and ``aic_high`` bound 95% of the AICs.
+    The measure ``loyalty_draws`` allows for the error in the scores, as ``regress`` does. Each member's
+    probability is averaged over ``draws`` values of their loyalty, and ``draws=0`` leaves the row out.
     """
     seats, rivals = seats_with_rivals(run, measures)
     names = ["loyalty", *rivals]
@@ -78,7 +78,7 @@ def logit_table(
         outcome = sample["in_group"].to_numpy()
         models = {name: _logit_row(fit_logit(outcome, sample[["ideal_point", name]])) for name in names}
         if draws and run.method != "mode":
-            models["loyalty_draws"] = _pooled_logit(run, sample, draws)
+            models["loyalty_draws"] = _corrected_logit(run, sample, draws)
         rows += [{"group": label, "measure": name, **row} for name, row in models.items()]
     return pd.DataFrame(rows)
 
@@ -96,21 +96,14 @@ def _logit_row(logit: GroupLogit) -> dict[str, float]:
     return dict(zip(np.ravel(_TERMS[::-1]).tolist(), coefficients[::-1].ravel(), strict=True)) | statistics
 
 
-def _pooled_logit(run: Fit, sample: pd.DataFrame, limit: int) -> dict[str, float]:
-    outcome = sample["in_group"].to_numpy()
-    draws = zip(ideal_point_draws(run, sample, limit), loyalty_draws(run, sample, limit), strict=True)
-    fits = pd.DataFrame(
-        _logit_row(fit_logit(outcome, pd.DataFrame({"ideal_point": x, "loyalty": loyalty}, dtype=float)))
-        for x, loyalty in draws
-    )
-    row = fits.mean(skipna=False).to_dict() | {"n": len(outcome), "in_group": outcome.sum()}
-    for estimate, error, p_value in _TERMS:
-        row[error] = np.sqrt(
-            (fits[error] ** 2).mean(skipna=False) + (1 + 1 / len(fits)) * fits[estimate].var()
-        )
-        row[p_value] = 2 * ndtr(-abs(row[estimate]) / row[error])
-    row["aic_low"], row["aic_high"] = interval(fits["aic"].to_numpy())
-    return row
+def _corrected_logit(run: Fit, sample: pd.DataFrame, nodes: int) -> dict[str, float]:
+    scores, outcome = run.scores, sample["in_group"].to_numpy()
+    formula = Formula("in_group ~ ideal_point + loyalty", scores.columns)
+    rows, members = join(sample, scores, formula.variables), [np.arange(len(sample))]
+    found = fit_sample(formula, rows, scores, independent_sd(run), "logit", members, max(nodes, NODES))
+    log_likelihood = np.log(np.where(outcome, found.fitted, 1 - found.fitted)).sum()
+    coefficients = found.coefficients[["estimate", "std_error", "p_value"]]
+    return _logit_row(summarise_logit(coefficients, outcome, found.fitted > 0.5, log_likelihood))
 
 
 def gains_table(run: Fit, standard: Fit, *, top: int | None = 10) -> pd.DataFrame:

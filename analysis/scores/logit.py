@@ -115,14 +115,21 @@ def fit_logit(in_group: np.ndarray, predictors: pd.DataFrame) -> GroupLogit:
         predicted = result.fittedvalues > 0.5  # statsmodels computes its results when they are first read
         separated = bool((predicted == in_group).all())
         log_likelihood = 0.0 if separated else float(result.llf)
+    coefficients = pd.DataFrame(np.nan if separated else columns, terms, list(columns))
+    return summarise_logit(coefficients, in_group, predicted, log_likelihood)
+
+
+def summarise_logit(
+    coefficients: pd.DataFrame, in_group: np.ndarray, predicted: np.ndarray, log_likelihood: float
+) -> GroupLogit:
     return GroupLogit(
-        coefficients=pd.DataFrame(np.nan if separated else columns, terms, list(columns)),
+        coefficients=coefficients,
         n=len(in_group),
         in_group=int(in_group.sum()),
         predicted=int(predicted.sum()),
         predicted_correctly=int((predicted & in_group).sum()),
         log_likelihood=log_likelihood,
         deviance=-2 * log_likelihood,
-        aic=2 * len(terms) - 2 * log_likelihood,
-        bic=float(np.log(len(in_group))) * len(terms) - 2 * log_likelihood,
+        aic=2 * len(coefficients) - 2 * log_likelihood,
+        bic=float(np.log(len(in_group))) * len(coefficients) - 2 * log_likelihood,
     )

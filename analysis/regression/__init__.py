@@ -1,0 +1,1 @@
+"""Regress an outcome on loyalty, allowing for the error in the scores."""
