@@ -9,6 +9,7 @@ from .data_prep import load_votes as load_votes
 from .data_prep import load_voteview as load_voteview
 from .data_prep.record import derive_positions as derive_positions
 from .demonstration import demo as demo
+from .exporting import export as export
 from .fitting import fit as fit
 from .models import Prior as Prior
 from .models import simulate as simulate

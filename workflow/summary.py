@@ -109,6 +109,10 @@ def _positions(data: xr.Dataset, terms: ChamberWords) -> list[str]:
     if len(silent := np.setdiff1d(data["congress"].values, congress)):
         lines.append(f"No positions, and so no loyalty scores, in {terms.name(silent)}.")
     for words, kinds in _SOURCES.items():
-        if len(found := np.unique(congress[np.isin(evidence, kinds)])):
-            lines.append(f"Positions in {terms.name(found)} are {words}.")
+        if len(found := congress[np.isin(evidence, kinds)]):
+            total = np.isin(congress, found).sum()
+            share = "Positions" if len(found) == total else f"{len(found):,} of the {total:,} positions"
+            lines.append(
+                f"{share} in {terms.name(found)} {'is' if len(found) == 1 < total else 'are'} {words}."
+            )
     return lines

@@ -25,7 +25,7 @@ class Calibrated:
     """A normal distribution of delta for each row.
 
     Each column of ``mean_errors`` is an independent standard error of the calibration, as it moves the means.
-    The first two are those of the walk's scales, which also move the sds by ``sd_errors``.
+    The first few are those of the walk's scales, which also move the sds by ``sd_errors``.
     """
 
     mean: np.ndarray
@@ -40,16 +40,17 @@ def calibrate(careers: Careers, rows: np.ndarray, controls: np.ndarray) -> Calib
     kept = np.isin(careers.career, careers.career[places])
     seats = Careers(**{name: values[kept] for name, values in vars(careers).items()})
     places = (np.cumsum(kept) - 1)[places]
-    design = _design(seats, places, controls)
+    design, sampled = _design(seats, places, controls), np.isin(np.arange(len(seats.rows)), places)
 
     def loss(scales: np.ndarray) -> float:
-        return _Posterior(seats, design, scales).loss + scales @ scales / 2
+        return _Posterior(seats, design, sampled, scales).loss + scales @ scales / 2
 
-    best = minimize(loss, np.zeros(2), method="L-BFGS-B", bounds=[(-5, 3)] * 2, options={"eps": 1e-5}).x
+    start = np.zeros(2 if sampled.all() else 3)
+    best = minimize(loss, start, method="L-BFGS-B", bounds=[(-5, 3)] * len(start), options={"eps": 1e-5}).x
     curvatures, directions = np.linalg.eigh(approx_hess(best, loss, _STEP))
     errors = directions / np.sqrt(np.maximum(curvatures, 1))  # no wider than their prior
-    fitted = _Posterior(seats, design, best)
-    moved = [_Posterior(seats, design, best + _STEP * error) for error in errors.T]
+    fitted = _Posterior(seats, design, sampled, best)
+    moved = [_Posterior(seats, design, sampled, best + _STEP * error) for error in errors.T]
     of_gamma = linalg.solve_triangular(fitted.root, fitted.carried[places].T, lower=True).T
     of_scales = np.column_stack([other.mean - fitted.mean for other in moved])[places] / _STEP
     variance = fitted.variance()
@@ -85,15 +86,22 @@ def _design(seats: Careers, places: np.ndarray, controls: np.ndarray) -> sparse.
 
 
 class _Posterior:
-    """Delta with gamma integrated out, when the sds of the walk's start and step grow by ``exp(scales)``."""
+    """Delta with gamma integrated out, when the sds of the walk's start and step grow by ``exp(scales)``.
 
-    def __init__(self, seats: Careers, design: sparse.csr_array, scales: np.ndarray) -> None:
+    A third scale stretches the ``sampled`` seats alone, since the controls explain more of those.
+    """
+
+    def __init__(
+        self, seats: Careers, design: sparse.csr_array, sampled: np.ndarray, scales: np.ndarray
+    ) -> None:
         variance = seats.variance * np.exp(2 * scales)[seats.later.astype(int)]
-        prior = walk_precision(variance, seats.later)
-        self.diagonal, self.beside = prior.diagonal() + seats.precision, prior.diagonal(1)
+        stretch = np.exp(sampled * scales[2:].sum())
+        walk = walk_precision(variance, seats.later)
+        own, self.beside = walk.diagonal() / stretch**2, walk.diagonal(1) / (stretch[1:] * stretch[:-1])
+        self.diagonal = own + seats.precision
         self.factor = _cholesky(self.diagonal, self.beside)
-        columns = design.toarray()
-        solved = linalg.cho_solve_banded((self.factor, True), np.column_stack([seats.pull, prior @ columns]))
+        weighted = walk @ (design.toarray() / stretch[:, None]) / stretch[:, None]
+        solved = linalg.cho_solve_banded((self.factor, True), np.column_stack([seats.pull, weighted]))
         shrunk, self.carried = solved[:, 0], solved[:, 1:]  # how much of the prior's mean reaches the score
         information = design.T @ (seats.precision[:, None] * self.carried)
         self.root = linalg.cholesky(information + _RIDGE * np.eye(len(information)), lower=True)
@@ -101,11 +109,13 @@ class _Posterior:
         gamma = linalg.cho_solve((self.root, True), slope)
         self.mean = shrunk + self.carried @ gamma
         volume = (
-            np.log(variance).sum() / 2 + np.log(self.factor[0]).sum() + np.log(self.root.diagonal()).sum()
+            np.log(variance * stretch**2).sum() / 2
+            + np.log(self.factor[0]).sum()
+            + np.log(self.root.diagonal()).sum()
         )
         # The constant pull^2 / precision keeps the loss small, which the optimiser's tolerance needs.
-        own = np.divide(seats.pull, seats.precision, out=np.zeros(len(shrunk)), where=seats.precision > 0)
-        self.loss = volume + (seats.pull @ (own - shrunk) - slope @ gamma) / 2
+        alone = np.divide(seats.pull, seats.precision, out=np.zeros(len(shrunk)), where=seats.precision > 0)
+        self.loss = volume + (seats.pull @ (alone - shrunk) - slope @ gamma) / 2
 
     def variance(self) -> np.ndarray:
         """Given gamma: the diagonal of a tridiagonal matrix's inverse, from its pivots in both directions."""

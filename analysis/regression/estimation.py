@@ -44,7 +44,7 @@ def estimate(
     by_mean, by_sd = (mean.weights * [mean.z, mean.z**2 - 1]) @ at_nodes / scores.sd
     response = result.model.pinv_wexog * np.sqrt(result.model.weights)
     errors = (response * by_mean) @ scores.mean_errors
-    errors[:, :2] += (response * by_sd) @ scores.sd_errors
+    errors[:, : scores.sd_errors.shape[1]] += (response * by_sd) @ scores.sd_errors
     std_error = np.sqrt(_clustered(result, clusters) + (errors**2).sum(axis=1))
 
     t = stats.t(min(codes.max() for codes in clusters))

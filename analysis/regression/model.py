@@ -105,7 +105,8 @@ def regress(
     given = read_outcomes(outcomes, variables)
     if cluster and cluster not in given and cluster not in table:
         raise ValueError(f"there is no column {cluster!r} to cluster by")
-    sample = join(given, table, variables)
+    terms = scores.data["term"].to_series() if isinstance(scores, Fit) and "term" in scores.data else None
+    sample = join(given, table, variables, terms)
     _refuse_other_scores(sample, table, parsed.score_names.intersection(given.columns, variables))
 
     groups = {"legislator": table["legislator"].iloc[sample.seats]}

@@ -34,19 +34,27 @@ def read_outcomes(source: Source, variables: Collection[str]) -> pd.DataFrame:
     return table.rename(columns={k: h for k, h in table.attrs["headers"].items() if h and k not in variables})
 
 
-def join(outcomes: pd.DataFrame, scores: pd.DataFrame, variables: Collection[str]) -> Sample:
-    """A variable comes from ``outcomes`` if it is there, and otherwise from ``scores``."""
+def join(
+    outcomes: pd.DataFrame, scores: pd.DataFrame, variables: Collection[str], terms: pd.Series | None = None
+) -> Sample:
+    """A variable comes from ``outcomes`` if it is there, and otherwise from ``scores``.
+
+    ``terms`` has any name of each Congress, such as ``2019-21``.
+    """
     if (repeated := outcomes.columns[outcomes.columns.duplicated()].intersection([*variables, *_KEYS])).size:
         raise ValueError(f"the outcomes have more than one column called {repeated[0]!r}")
     keys = _keys(outcomes, scores)
+    if terms is not None and "congress" in keys:
+        named = label_places(pd.Index(terms), keys["congress"])
+        keys["congress"] = np.where(named == ABSENT, keys["congress"], terms.index[named])
     seats = _find(keys, scores)
     matched = scores.iloc[np.maximum(seats, 0)].reset_index(drop=True)
     rows = matched.filter(variables).assign(
         **{name: _typed(outcomes[name].reset_index(drop=True)) for name in variables if name in outcomes}
     )
-    terms = keys.get("congress", matched["congress"])
+    congress = keys.get("congress", matched["congress"])
     causes = {
-        "are of other Congresses": label_places(pd.Index(scores["congress"].unique()), terms) == ABSENT,
+        "are of other Congresses": label_places(pd.Index(scores["congress"].unique()), congress) == ABSENT,
         "match no seat": seats == ABSENT,
         "match several seats": seats == _SEVERAL,
         "have no score": matched[["delta", "delta_sd"]].isna().any(axis=1),

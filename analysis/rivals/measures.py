@@ -10,7 +10,10 @@ from party_loyalty.analysis.rivals.party_effects import snyder_groseclose
 from party_loyalty.analysis.rivals.tallies import Parties, close_votes, rollcall_keys
 from party_loyalty.analysis.rivals.unity import party_unity, unity_votes
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.keys import seat_keys
 from party_loyalty.analysis.scores.members import scored_seats
+from party_loyalty.analysis.scores.table import member_facts
+from party_loyalty.data_prep.blocks import seat_legislators
 
 RIVALS = ("party_unity", "mv_loyalty")
 
@@ -24,8 +27,8 @@ def rival_measures(
     """
     calls = calls or minozzi_volden(data, parties=parties)
     table = party_unity(data, parties=parties).merge(calls.members)
-    about = [name for name in ("name", "bioguide_id", "state") if name in data]
-    table = table.join(data[about].to_dataframe()[about], on="legislator")
+    about = seat_keys(data).assign(name=data["name"].values[seat_legislators(data)], **member_facts(data))
+    table = table.merge(about, how="left")
     first = ["congress", "legislator", "name", "party", *RIVALS]
     return table[[*first, *table.columns.difference(first, sort=False)]]
 

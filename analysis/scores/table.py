@@ -54,9 +54,14 @@ def score_table(
 
     table["is_leader"] = data["is_leader"].values
     table = table.join(leader_flags(table.join(record["evidence"]), walk=walk)).join(record["evidence"])
-    return table.assign(
-        **{name: data[name].values[person] for name in ("bioguide_id", "state") if name in data}
-    )
+    return table.assign(**member_facts(data))
+
+
+def member_facts(data: xr.Dataset) -> dict[str, np.ndarray]:
+    """Each seat's ``bioguide_id`` and ``state``, where known. The state is that of its own Congress."""
+    person = seat_legislators(data)
+    facts = {name: data[name].values[person] for name in ("bioguide_id", "state") if name in data}
+    return facts | ({"state": data["seat_state"].values} if "seat_state" in data else {})
 
 
 def ends(ordered: pd.DataFrame, shown: int) -> tuple[pd.DataFrame, pd.DataFrame]:

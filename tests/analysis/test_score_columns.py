@@ -1,6 +1,7 @@
 """The columns that say why a member has a score, and whether it can be ranked."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -98,3 +99,21 @@ def test_a_leaders_score_is_ranked_where_it_is_not_circular(small_run, options, 
     run = led(small_run, 1, **options)
     assert analysis.rank_intervals(run).query("legislator == 2")["congress"].tolist() == ranked_in
     assert run.scores["ever_leader"].sum() == 2
+
+
+def test_a_seat_has_the_state_of_its_own_congress(small_run):
+    data = small_run.data
+    states = np.where(data["seat_congress"] == 1, "NY", "OH")
+    data = data.assign(seat_state=("seat", states), state=("legislator", ["OH"] * data.sizes["legislator"]))
+    for table in (replace(small_run, data=data).scores, analysis.rival_measures(data)):
+        assert table["state"].tolist() == states.tolist()
+
+
+def test_the_summary_counts_positions_of_each_kind(small_run):
+    signalled = small_run.data["signal"].values != 0
+    evidence = np.where(signalled, "speech_explicit", "")
+    evidence[tuple(np.argwhere(signalled)[:6].T)] = "speaking_day"
+    data = small_run.data.assign(evidence=(("rollcall", "party"), evidence))
+    summary = replace(small_run, data=data).summary()
+    assert f"6 of the {signalled[:200].sum()} positions in term 1 are inferred" in summary
+    assert f"{signalled.sum() - 6} of the {signalled.sum()} positions in terms 1\u20132 are model" in summary

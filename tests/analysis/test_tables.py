@@ -109,15 +109,19 @@ def test_vote_type_table_counts_unknown_types_apart(small_run):
     assert table.loc["Leader positions (R)", "percent_of_rollcalls"] == pytest.approx(100 * signalled)
 
 
-def test_logit_table_carries_uncertainty_through(small_run):
+def test_logit_table_allows_for_error_as_regress_does(small_run):
     party = small_run.scores.query("congress == 2 and party == 'R'").sort_values("loyalty")
-    table = analysis.logit_table(small_run, {"rebels": party.iloc[[0, 1, 2, 4, 6, 9, 14, 22]]}, draws=40)
+    rebels = party.iloc[[0, 1, 2, 4, 6, 9, 14, 22]]
+    table = analysis.logit_table(small_run, {"rebels": rebels}, draws=40)
     models = table.set_index("measure")
     assert models.index.tolist() == ["loyalty", "party_unity", "mv_loyalty", "loyalty_draws"]
-    plain, pooled = models.loc["loyalty"], models.loc["loyalty_draws"]
-    assert plain["coefficient"] < pooled["coefficient"] < 0
-    assert pooled["p_value"] > plain["p_value"]
-    assert pooled["aic_low"] < pooled["aic"] < pooled["aic_high"]
+    plain, corrected = models.loc["loyalty"], models.loc["loyalty_draws"]
+    assert corrected["coefficient"] < plain["coefficient"] < 0
+    assert corrected["std_error"] > plain["std_error"]
+    outcomes = party.assign(rebel=party.index.isin(rebels.index))
+    model = analysis.regress("rebel ~ ideal_point + loyalty", outcomes, small_run, family="logit")
+    expected = model.coefficients.loc["loyalty", ["estimate", "std_error"]].tolist()
+    assert corrected[["coefficient", "std_error"]].tolist() == pytest.approx(expected, rel=0.01)
     assert f"({plain['std_error']:.3f})" in analysis.to_latex(table)
 
 
