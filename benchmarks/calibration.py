@@ -120,8 +120,8 @@ def coverage(chambers: int) -> pd.DataFrame:
 
 def _covered(data: xr.Dataset, truth: xr.DataArray, seed: int) -> dict[str, float]:
     votes = long_votes(data)
-    positions = votes.query("signal != 0").drop_duplicates(["congress", "rollcall", "party"])
-    positions = positions[["congress", "rollcall", "party"]].assign(direction=positions["signal"])
+    positions = votes.query("signal != 0").drop_duplicates(["congress", "rollnumber", "party"])
+    positions = positions[["congress", "rollnumber", "party"]].assign(direction=positions["signal"])
     loaded = party_loyalty.load_votes(votes.drop(columns="signal"), positions)
     delta = party_loyalty.fit(loaded, seed=seed, cores=1, max_draws=150, progress=False).draws["delta"]
     keys = ["seat_congress", "seat_party", "seat_legislator"]

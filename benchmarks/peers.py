@@ -27,7 +27,7 @@ def indexed_votes(data: xr.Dataset) -> pd.DataFrame:
     rollcalls = pd.MultiIndex.from_arrays([data["rollcall_congress"].values, data["rollnumber"].values])
     return votes.assign(
         i=data.indexes["legislator"].get_indexer(votes["legislator"]),
-        j=rollcalls.get_indexer(pd.MultiIndex.from_frame(votes[["congress", "rollcall"]])),
+        j=rollcalls.get_indexer(pd.MultiIndex.from_frame(votes[["congress", "rollnumber"]])),
     )
 
 

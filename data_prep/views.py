@@ -31,9 +31,9 @@ def select_congresses(data: xr.Dataset, congresses: Congresses) -> xr.Dataset:
 
 
 def long_votes(data: xr.Dataset) -> pd.DataFrame:
-    """A row per yea or nay: ``congress, rollcall, legislator, party, vote, signal``.
+    """A row per yea or nay: ``congress, rollnumber, legislator, party, vote, signal``.
 
-    ``rollcall`` is the source's identifier (``rollnumber``), so ``load_votes`` reads the result back.
+    It merges with a run's ``rollcalls`` and ``scores``, and ``load_votes`` reads it back.
     ``vote`` is +1 or -1, and ``signal`` is the position of the member's own party, or 0.
     """
     rollcall, column = np.nonzero(data["vote"].values)
@@ -43,7 +43,7 @@ def long_votes(data: xr.Dataset) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "congress": congress[rollcall],
-            "rollcall": pd.Index(data["rollnumber"].values).take(rollcall),
+            "rollnumber": pd.Index(data["rollnumber"].values).take(rollcall),
             "legislator": pd.Index(data["seat_legislator"].values).take(seat),
             "party": data.indexes["party"].take(party),
             "vote": data["vote"].values[rollcall, column],

@@ -1,6 +1,7 @@
 """Write scores or draws for R, Stata or a spreadsheet."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -81,4 +82,8 @@ def _write_stata(table: pd.DataFrame, path: Path) -> None:
         )
 
 
-_WRITERS = {".csv": partial(write_csv, float_format="%.6g"), ".parquet": _write_parquet, ".dta": _write_stata}
+_WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+    ".csv": partial(write_csv, float_format="%.6g"),
+    ".parquet": _write_parquet,
+    ".dta": _write_stata,
+}

@@ -88,7 +88,7 @@ def _clustered_error(values: np.ndarray, cells: pd.DataFrame) -> float:
     residuals = cells.assign(residual=values - values.mean())
     by_rollcall, by_member = (
         (residuals.groupby(keys)["residual"].sum() ** 2).sum()
-        for keys in (["congress", "rollcall"], "legislator")
+        for keys in (["congress", "rollnumber"], "legislator")
     )
     # The two-way sum can fall below a one-way sum, or below zero, by chance.
     variance = max(by_rollcall + by_member - (residuals["residual"] ** 2).sum(), by_rollcall, by_member)

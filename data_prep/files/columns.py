@@ -21,6 +21,7 @@ ALIASES = {
     "vote_id": "rollcall",
     "rollcall_number": "rollcall",
 }
+_MAPPED = ALIASES | {"rollnumber": "rollcall"}  # no alias, since a table of positions may have both
 
 
 class ColumnMap:
@@ -28,7 +29,7 @@ class ColumnMap:
 
     def __init__(self, columns: Mapping[str, str | Sequence[str]]) -> None:
         self.pairs = [
-            (ALIASES.get(column_key(usual), column_key(usual)), header)
+            (_MAPPED.get(column_key(usual), column_key(usual)), header)
             for usual, headers in columns.items()
             for header in ([headers] if isinstance(headers, str) else headers)
         ]

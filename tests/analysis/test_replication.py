@@ -18,7 +18,7 @@ def house(tmp_path_factory):
     groups = [party_loyalty.load_group(name) for name in ("freedom_caucus_2015", "boehner_2015_rebels")]
     rebels = pd.concat([group["legislator"][:6] for group in groups]).unique()
     votes["icpsr"] = votes["legislator"].replace(dict(zip(range(2, 60, 2), rebels, strict=False)))
-    votes = votes.assign(congress=votes["congress"] + 112, chamber="House", rollnumber=votes["rollcall"])
+    votes = votes.assign(congress=votes["congress"] + 112, chamber="House")
     for congress, term in votes.groupby("congress"):
         members = term.drop_duplicates("icpsr").assign(state_abbrev="OH", district_code=1, bioguide_id="")
         members["party_code"] = members["party"].map({"D": 100, "R": 200})
@@ -31,9 +31,7 @@ def house(tmp_path_factory):
             "votes": term.assign(cast_code=3 - 2 * term["vote"]),
         }
         for kind, table in tables.items():
-            table.drop(columns=["legislator", "rollcall", "vote"]).to_csv(
-                folder / f"H{congress}_{kind}.csv", index=False
-            )
+            table.drop(columns=["legislator", "vote"]).to_csv(folder / f"H{congress}_{kind}.csv", index=False)
     positions = votes.query("signal != 0").rename(columns={"signal": "direction"})
     positions = positions[["congress", "rollnumber", "party", "direction"]].drop_duplicates()
     positions.to_csv(folder / "positions.csv", index=False)

@@ -16,7 +16,7 @@ def signalled_votes(run):
     """Each with ``towards``, the predictor in the signal's direction at a loyalty of 50."""
     level = run.estimates["party_level"].to_series().rename("level").reset_index()
     votes = long_votes(run.data).query("signal != 0").merge(run.scores).merge(level)
-    votes = votes.merge(run.rollcalls.rename(columns={"rollnumber": "rollcall"}))
+    votes = votes.merge(run.rollcalls)
     return votes.eval("towards = signal * (beta * ideal_point - alpha) + level")
 
 

@@ -67,9 +67,9 @@ def test_fit_statistics_equal_a_count_over_every_vote(small_run):
     votes = long_votes(small_run.data).merge(
         small_run.scores[["congress", "legislator", "ideal_point"]].assign(pull=pull(small_run.estimates))
     )
-    votes = votes.merge(small_run.rollcalls.rename(columns={"rollnumber": "rollcall"}))
+    votes = votes.merge(small_run.rollcalls)
     z = votes.eval("vote * (beta * ideal_point - alpha + pull * signal)")
-    minority = pd.crosstab([votes["congress"], votes["rollcall"]], votes["vote"]).min(axis=1).sum()
+    minority = pd.crosstab([votes["congress"], votes["rollnumber"]], votes["vote"]).min(axis=1).sum()
     sizes = small_run.data.sizes
     parameters = sizes["legislator"] + sizes["seat"] + 2 * sizes["rollcall"] - 2
     expected = {

@@ -40,7 +40,7 @@ def test_own_headers(parts):
     votes = votes.set_axis(["Who", "Division", "Cast"], axis=1).assign(vote="by proxy")
     members = tables["members"].rename(columns={"legislator": "id"}).assign(first="Jo", last="Quill")
     rollcalls = tables["rollcalls"].rename(columns={"rollcall": "division"})
-    columns = {"legislator": ["who", "id"], "rollcall": "Division", "vote": "cast", "name": "first+last"}
+    columns = {"legislator": ["who", "id"], "rollnumber": "Division", "vote": "cast", "name": "first+last"}
     data = load_votes(votes, members=members, rollcalls=rollcalls, columns=columns)
     xr.testing.assert_equal(data, load_votes(whole.assign(name="Jo Quill")))
     assert set(provenance(data)["inputs"]) == {"votes", "members", "rollcalls"}

@@ -21,7 +21,11 @@ def as_matrix(chamber):
 
 def test_long_votes_gives_the_table_back(chamber, stances):
     data = load_votes(chamber.sample(frac=1, random_state=0), stances)
-    expected = chamber.merge(stances, how="left").fillna(0).rename(columns={"direction": "signal"})
+    expected = (
+        chamber.merge(stances, how="left")
+        .fillna(0)
+        .rename(columns={"direction": "signal", "rollcall": "rollnumber"})
+    )
     pd.testing.assert_frame_equal(long_votes(data), expected, check_dtype=False)
 
 
@@ -132,7 +136,7 @@ def test_switcher_has_two_seats_and_each_partys_signal(chamber):
     data = load_votes(chamber, positions)
     assert data.sizes["seat"] == 17
     signalled = long_votes(data).query("legislator == 101 and signal != 0")
-    assert signalled[["rollcall", "party", "signal"]].values.tolist() == [[2, "Red", 1], [28, "Blue", -1]]
+    assert signalled[["rollnumber", "party", "signal"]].values.tolist() == [[2, "Red", 1], [28, "Blue", -1]]
     xr.testing.assert_equal(load_votes(as_matrix(chamber), positions), data)
     xr.testing.assert_equal(select_congresses(data, 2), load_votes(chamber.query("congress == 2"), []))
 

@@ -14,7 +14,7 @@ from party_loyalty.data_prep import (
 
 
 def signals(data):
-    rows = long_votes(data).query("signal != 0")[["congress", "rollcall", "party", "signal"]]
+    rows = long_votes(data).query("signal != 0")[["congress", "rollnumber", "party", "signal"]]
     return set(rows.itertuples(index=False, name=None))
 
 

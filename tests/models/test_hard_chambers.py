@@ -19,8 +19,8 @@ def votes(chamber):
 
 
 def load(votes, **options):
-    positions = votes.query("signal != 0").drop_duplicates(["congress", "rollcall", "party"])
-    positions = positions[["congress", "rollcall", "party"]].assign(direction=positions["signal"])
+    positions = votes.query("signal != 0").drop_duplicates(["congress", "rollnumber", "party"])
+    positions = positions[["congress", "rollnumber", "party"]].assign(direction=positions["signal"])
     return load_votes(votes.drop(columns="signal"), positions, **options)
 
 
@@ -38,7 +38,7 @@ def test_a_member_who_never_dissents_and_a_speaker_with_few_votes(votes):
     faithful, speaker = veterans(votes)[:2]
     whipped = (votes["legislator"] == faithful) & (votes["signal"] != 0)
     votes.loc[whipped, "vote"] = votes.loc[whipped, "signal"]
-    scores = fitted(votes[(votes["legislator"] != speaker) | (votes["rollcall"] <= 25)], leaders=[speaker])
+    scores = fitted(votes[(votes["legislator"] != speaker) | (votes["rollnumber"] <= 25)], leaders=[speaker])
     assert (scores.loc[faithful, "verdict"] == "loyalist").all()
     assert scores.loc[faithful, "delta"].max() < 4
     assert scores.loc[speaker, "is_leader"].all()
@@ -48,7 +48,7 @@ def test_a_member_who_never_dissents_and_a_speaker_with_few_votes(votes):
 
 def test_perfect_party_line_voting_gives_no_scores(votes):
     votes = votes.query("congress == 1").copy()
-    votes["vote"] = np.where((votes["party"] == "R") == (votes["rollcall"] % 2 == 0), 1, -1)
+    votes["vote"] = np.where((votes["party"] == "R") == (votes["rollnumber"] % 2 == 0), 1, -1)
     votes["signal"] = votes["vote"] * votes["signal"].abs()
     scores = fit(load(votes), progress=False, cores=1, max_draws=400).scores
     assert set(scores["verdict"]) == {"not_identified"}

@@ -27,7 +27,7 @@ def reference(data, x, alpha, beta, delta):
         pd.MultiIndex.from_frame(votes[["congress", "legislator"]])
     )
     i = data.indexes["legislator"].get_indexer(votes["legislator"])
-    j = votes.groupby(["congress", "rollcall"]).ngroup().to_numpy()
+    j = votes.groupby(["congress", "rollnumber"]).ngroup().to_numpy()
     y, signal = votes["vote"].to_numpy(), votes["signal"].to_numpy()
     z = y * (beta[j] * x[i] - alpha[j] + delta[seat] * signal)
     slope = y * np.exp(norm.logpdf(z) - log_ndtr(z))

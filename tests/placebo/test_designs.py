@@ -52,7 +52,7 @@ def test_uniform_gives_every_roll_call_the_same_chance(data):
 
 
 def test_the_direction_is_the_leaders_vote_or_else_the_majoritys(data):
-    margins = long_votes(data).pivot_table("vote", ["congress", "rollcall"], "party", "sum").to_numpy()
+    margins = long_votes(data).pivot_table("vote", ["congress", "rollnumber"], "party", "sum").to_numpy()
     leader = np.zeros_like(data["signal"].values)
     leader[::2] = -1
     signal = draw(data.assign(leader_vote=(("rollcall", "party"), leader)), "uniform")

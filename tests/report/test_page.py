@@ -24,7 +24,7 @@ def mode(data, prior="random-walk"):
 def tables(data):
     """The votes and positions of a Dataset, as a user would hold them."""
     votes = long_votes(data)
-    positions = votes.query("signal != 0")[["congress", "rollcall", "party", "signal"]].drop_duplicates()
+    positions = votes.query("signal != 0")[["congress", "rollnumber", "party", "signal"]].drop_duplicates()
     return votes.drop(columns="signal"), positions.rename(columns={"signal": "direction"})
 
 
@@ -87,8 +87,8 @@ def test_search_gives_a_career_and_the_votes_against_the_leaders(show, small_run
     np.testing.assert_allclose(page.traces("#career")[0]["y"], career["loyalty"], atol=0.051)
 
     defied = long_votes(small_run.data).query("vote * signal < 0")
-    defied = defied.assign(defectors=defied.groupby(["congress", "rollcall", "party"]).transform("size"))
-    expected = defied.query("legislator == @member")[["congress", "rollcall", "vote", "defectors"]]
+    defied = defied.assign(defectors=defied.groupby(["congress", "rollnumber", "party"]).transform("size"))
+    expected = defied.query("legislator == @member")[["congress", "rollnumber", "vote", "defectors"]]
     listed = [
         [int(term), int(rollcall), {"Yea": 1, "Nay": -1}[vote], int(defectors.split()[0])]
         for term, rollcall, vote, defectors, _ in map(dict.values, page.table("#defiance"))

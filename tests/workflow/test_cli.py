@@ -15,7 +15,7 @@ def files(small_chamber, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     votes = long_votes(small_chamber.data)
     votes.drop(columns="signal").to_csv("votes.csv", index=False)
-    positions = votes.query("signal != 0")[["congress", "rollcall", "party", "signal"]].drop_duplicates()
+    positions = votes.query("signal != 0")[["congress", "rollnumber", "party", "signal"]].drop_duplicates()
     positions.rename(columns={"signal": "direction"}).to_csv("positions.csv", index=False)
     return ["fit", "--votes", "votes.csv", "--positions", "positions.csv", "--out", "run"]
 

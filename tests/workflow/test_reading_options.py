@@ -22,7 +22,7 @@ def votes(small_chamber, tmp_path, monkeypatch):
 
 
 def test_votes_alone_give_scores_from_the_party_line(votes, capsys):
-    votes.query("legislator != legislator.min() or rollcall < 10").to_csv("votes.csv", index=False)
+    votes.query("legislator != legislator.min() or rollnumber < 10").to_csv("votes.csv", index=False)
     assert main(["fit", "--votes", "votes.csv", "--method", "mode", "--out", "run"]) == 0
     printed = capsys.readouterr().out
     assert "the party line" in printed and "Dropped 1 seat with under 20 votes" in printed
@@ -42,10 +42,10 @@ def test_measures_writes_rollcalls_but_never_over_an_input(votes):
     command = shlex.split("measures --votes votes.csv --codes 1=yea,2=nay --out m.csv --overwrite")
     for _ in range(2):
         assert main([*command, "--rollcalls", "written.csv"]) == 0
-        assert len(pd.read_csv("written.csv")) == (votes.groupby("rollcall")["vote"].nunique() == 2).sum()
+        assert len(pd.read_csv("written.csv")) == (votes.groupby("rollnumber")["vote"].nunique() == 2).sum()
         Path("written.csv").write_bytes(Path("written.csv").read_bytes().split(b"\n")[0])
 
-    votes[["rollcall"]].drop_duplicates().assign(term=7).to_csv("own.csv", index=False)
+    votes[["rollnumber"]].drop_duplicates().assign(term=7).to_csv("own.csv", index=False)
     before = Path("own.csv").read_bytes()
     assert main([*command, "--rollcalls", "own.csv"]) == 0
     assert set(pd.read_csv("m.csv")["congress"]) == {7}
