@@ -10,7 +10,7 @@ from party_loyalty.analysis.scores.keys import ABSENT, describe_row, keys_as_col
 from party_loyalty.data_prep.files.cells import column_key
 from party_loyalty.data_prep.files.columns import ALIASES
 from party_loyalty.data_prep.files.tables import Source, read_table
-from party_loyalty.data_prep.files.text import is_missing
+from party_loyalty.data_prep.files.text import identifiers, is_missing
 
 _SEVERAL = -2
 _KEYS = ("legislator", "bioguide_id", "congress", "chamber", "party")
@@ -125,4 +125,5 @@ def _typed(column: pd.Series) -> pd.Series:
             f"{column.name} holds numbers and also {words.iloc[0]!r}; write plain numbers with a decimal "
             "point and leave gaps empty, or make the column a pandas category"
         )
-    return texts
+    places, labels = identifiers(texts.dropna())  # North and NORTH are one category
+    return pd.Series(labels[places], texts.dropna().index).reindex(texts.index)

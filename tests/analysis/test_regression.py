@@ -113,6 +113,7 @@ def test_the_tables_may_come_in_any_form(study, tmp_path):
         (tmp_path / "a.dta", scores.sample(frac=1, random_state=0)),
         (table.convert_dtypes().set_index(["congress", "legislator"])[::-1], scores),
         (table.merge(scores), scores),
+        (table.assign(region=table["region"].mask(table.index == 0, " R0")), scores),
         (table.assign(bioguide_id=named["bioguide_id"]).drop(columns="legislator"), named),
         (table.assign(chamber="House"), chambers),
     ]:
