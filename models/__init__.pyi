@@ -1,5 +1,5 @@
 from .posterior.predictor import predictor_blocks as predictor_blocks
-from .priors import Prior as Prior
+from .priors.settings import Prior as Prior
 from .pymc.builder import build_model as build_model
 from .pymc.builder import model_coords as model_coords
 from .pymc.builder import observe_votes as observe_votes

@@ -1,125 +1,163 @@
-"""From the vote Dataset to the index arrays that the kernels read."""
+"""A list of effects as one posterior: its state, its layout for the kernel, and its prior density."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import xarray as xr
+from scipy import sparse
 
+from party_loyalty.data_prep.blocks import vote_blocks
+from party_loyalty.models.effects import Effect, Ideology, Loyalty, list_effects
 from party_loyalty.models.kernel.votes import BLOCK_ROWS, LANES, Layout
-from party_loyalty.models.priors import Prior, as_prior
+from party_loyalty.models.priors.base import Point, Variables
+from party_loyalty.models.priors.settings import Prior, as_prior
 
 
-class Walk(NamedTuple):
-    """How the deltas follow each other. Every array has an entry per delta."""
+class Scales(NamedTuple):
+    """Each effect's log scales, with what follows from them. ``Design.scales`` makes one."""
 
-    previous: np.ndarray  # the member's delta before this one, always at a lower index; -1 at a walk's start
-    elapsed: np.ndarray  # Congresses since then; 1 at a start
-    party: np.ndarray  # index into Design.parties
-    depth: np.ndarray  # steps since the start
-    path: np.ndarray  # which walk it is, counting from 0
+    values: tuple[np.ndarray, ...]
+    precision: np.ndarray  # of each step of the members
+    log_density: float  # with the steps' normalising constants
 
 
-@dataclass(frozen=True)
+class State(NamedTuple):
+    """A point in parameter space. Nothing writes into its arrays."""
+
+    members: np.ndarray  # every effect's values, at ``Design.places``
+    rollcalls: np.ndarray  # (rollcall, 1 + dimension): alpha and each beta
+    scales: Scales
+
+
+@dataclass(eq=False)
 class Design:
-    """A Dataset and a prior, ready for the kernels."""
+    """A Dataset and the effects that model it."""
 
     data: xr.Dataset
     prior: Prior
-    layout: Layout
-    signalled: np.ndarray  # the roll calls on which a delta acts
-    signalled_layout: Layout  # those roll calls alone
-    seats: np.ndarray  # the Dataset's seats that have a delta
-    parties: np.ndarray  # labels of the parties that have prior scales
-    walk: Walk
+    effects: Sequence[Effect]
+
+    def __post_init__(self) -> None:
+        self.ideology = [effect for effect in self.effects if isinstance(effect, Ideology)]
+        self.loyalty = [effect for effect in self.effects if isinstance(effect, Loyalty)]
+        priors = [effect.prior for effect in self.effects]
+        ends = np.cumsum([0, *(len(prior.mean) for prior in priors)]).tolist()
+        self.places = [slice(*ends[e : e + 2]) for e in range(len(priors))]
+        self.units = [slice(ends[e], ends[e] + prior.units) for e, prior in enumerate(priors)]
+        self.mean = np.concatenate([prior.mean for prior in priors])
+        self.step_matrix = sparse.block_diag([prior.steps for prior in priors], "csr")
+        self._step_transpose = self.step_matrix.T.tocsr()
+        self.rollcall_precision = self.prior.rollcall_sd**-2
+        self.layout = self._lay_out()
+
+    def scales(self, values: Sequence[np.ndarray] | None = None) -> Scales:
+        """By default the priors' medians."""
+        priors = [effect.prior for effect in self.effects]
+        pairs = list(zip(priors, values or [prior.median_scales for prior in priors], strict=True))
+        precision = np.concatenate([prior.precision(own) for prior, own in pairs])
+        density = np.log(precision).sum() / 2 + sum(
+            prior.log_density_of_scales(own).sum() for prior, own in pairs
+        )
+        return Scales(tuple(own for _, own in pairs), precision, density)
+
+    def state(self, ideal_points: np.ndarray | None = None, rollcalls: np.ndarray | None = None) -> State:
+        """The priors' centre, with any ``ideal_points (dimension, unit)`` and roll calls given."""
+        if rollcalls is None:
+            rollcalls = np.zeros((len(self.layout.vote), 1 + len(self.ideology)))
+        state = State(self.mean, np.ascontiguousarray(rollcalls, float), self.scales())
+        return state if ideal_points is None else self.with_ideal_points(state, ideal_points)
+
+    def ideal_points(self, members: np.ndarray) -> np.ndarray:
+        """A view ``(..., dimension, unit)``."""
+        dimensions = len(self.ideology)
+        return members[..., : self.places[dimensions - 1].stop].reshape(*members.shape[:-1], dimensions, -1)
+
+    def with_ideal_points(self, state: State, ideal_points: np.ndarray) -> State:
+        return state._replace(members=np.append(ideal_points, state.members[ideal_points.size :]))
+
+    def steps(self, members: np.ndarray) -> np.ndarray:
+        """The differences that the priors make independent."""
+        return self.step_matrix @ (members - self.mean)
+
+    def prior_slopes(self, steps: np.ndarray, scales: Scales) -> np.ndarray:
+        """The gradient of ``log_prior`` in the members."""
+        return self._step_transpose @ (-scales.precision * steps)
+
+    def prior_curvature(self, scales: Scales) -> sparse.csr_array:
+        return (self._step_transpose @ sparse.diags_array(scales.precision) @ self.step_matrix).tocsr()
+
+    def log_prior(self, state: State) -> float:
+        """Up to a constant."""
+        squares = state.scales.precision @ self.steps(state.members) ** 2
+        squares += self.rollcall_precision * np.vdot(state.rollcalls, state.rollcalls)
+        return float(state.scales.log_density - squares / 2)
+
+    def free_variables(self, state: State) -> Variables:
+        """A state as the values of the PyMC model's free variables."""
+        free: Variables = {
+            name: (("rollcall",), state.rollcalls[:, k]) for k, name in enumerate(self.rollcall_names)
+        }
+        for effect, place, scales in zip(self.effects, self.places, state.scales.values, strict=True):
+            free |= effect.prior.free_variables(effect.name, effect.dim, state.members[place], scales)
+        return free
+
+    def to_point(self, state: State) -> Point:
+        return {name: np.array(values) for name, (_, values) in self.free_variables(state).items()}
+
+    def from_point(self, point: Point) -> State:
+        point = {name: np.asarray(value, float) for name, value in point.items()}
+        values, scales = zip(
+            *(effect.prior.from_point(effect.name, point) for effect in self.effects), strict=True
+        )
+        rollcalls = np.column_stack([point[name] for name in self.rollcall_names])
+        return State(np.concatenate(values), rollcalls, self.scales(scales))
 
     @property
-    def n_legislators(self) -> int:
-        return self.data.sizes["legislator"]
+    def rollcall_names(self) -> list[str]:
+        return ["alpha", *(effect.loading for effect in self.ideology)]
 
-    @property
-    def has_scales(self) -> bool:
-        return len(self.parties) > 0
+    def _lay_out(self) -> Layout:
+        vote = self.data["vote"].values
+        width = -(-vote.shape[1] // LANES) * LANES
+        spoke = np.zeros((len(vote), len(self.loyalty)), bool)
+        for m, effect in enumerate(self.loyalty):
+            spoke[:, m] = effect.principal.signal.any(axis=1)
+        signal_row = (np.cumsum(spoke).reshape(spoke.shape) * spoke).astype(np.int32)
+        signal, terms = np.zeros((1 + spoke.sum(), width), np.int8), []
+        for block in vote_blocks(self.data):
+            terms.append([block.rows.start, block.rows.stop, block.seats.start, block.seats.stop])
+            for m, effect in enumerate(self.loyalty):
+                own = spoke[block.rows, m]
+                signal[signal_row[block.rows, m][own], : block.vote.shape[1]] = block.heard(effect.principal)[
+                    own
+                ]
+        self.terms = np.array(terms)  # by Congress: first row, end row, first seat, end seat
+        entry = [
+            np.where(e.unit < 0, -1, e.unit + at.start)
+            for e, at in zip(self.effects, self.places, strict=True)
+        ]
+        return Layout(
+            np.ascontiguousarray(np.pad(vote, ((0, 0), (0, width - vote.shape[1])))),
+            signal,
+            signal_row,
+            split_into_blocks(self.terms),
+            np.array(entry, np.int32),
+            tuple(range(len(self.ideology))),
+        )
 
 
-def make_design(data: xr.Dataset, prior: str | Prior = "random-walk") -> Design:
-    """Index ``data`` for a prior. Only seats with a vote on a signalled roll call get a delta."""
+def make_design(data: xr.Dataset, prior: str | Prior = "random-walk", dimensions: int = 1) -> Design:
     prior = as_prior(prior)
-    n_congresses, width = data.sizes["congress"], -(-data.sizes["column"] // LANES) * LANES
-    row_congress = data.indexes["congress"].get_indexer(data["rollcall_congress"].values)
-    seat_congress = data.indexes["congress"].get_indexer(data["seat_congress"].values)
-    seat_column = np.arange(len(seat_congress)) - np.searchsorted(seat_congress, seat_congress)
-
-    def by_column(of_seat: np.ndarray) -> np.ndarray:
-        table = np.full((n_congresses, width), -1, np.int32)
-        table[seat_congress, seat_column] = of_seat
-        return table
-
-    vote = np.ascontiguousarray(np.pad(data["vote"].values, ((0, 0), (0, width - data.sizes["column"]))))
-    party_signal = data["signal"].values * np.int8(prior.kind != "none")
-    signalled = np.flatnonzero(party_signal.any(axis=1))
-    column_party = by_column(data.indexes["party"].get_indexer(data["seat_party"].values))
-    signal = party_signal[signalled[:, None], column_party[row_congress[signalled]]] * np.abs(vote[signalled])
-
-    heard = np.zeros((n_congresses, width), bool)
-    for congress in range(n_congresses):
-        heard[congress] = signal[row_congress[signalled] == congress].any(axis=0)
-    has_delta = heard[seat_congress, seat_column]
-    seats = np.flatnonzero(has_delta)
-
-    signal_row = np.zeros(len(vote), np.int32)
-    signal_row[signalled] = np.arange(1, len(signalled) + 1)
-    widths = -(-np.bincount(seat_congress, minlength=n_congresses) // LANES) * LANES
-    layout = Layout(
-        vote,
-        np.ascontiguousarray(np.pad(signal, ((1, 0), (0, 0)))),
-        signal_row,
-        _blocks(row_congress, widths),
-        by_column(data.indexes["legislator"].get_indexer(data["seat_legislator"].values)),
-        by_column(np.where(has_delta, np.cumsum(has_delta) - 1, -1)),
-    )
-    signalled_layout = layout._replace(
-        vote=vote[signalled],
-        signal_row=signal_row[signalled],
-        blocks=_blocks(row_congress[signalled], widths),
-    )
-    parties, party = np.unique(data["seat_party"].values[seats], return_inverse=True)
-    is_walk = prior.kind == "random-walk"
-    walk = _walk(data, seats, party, linked=is_walk)
-    return Design(
-        data, prior, layout, signalled, signalled_layout, seats, parties[: None if is_walk else 0], walk
-    )
+    return Design(data, prior, list_effects(data, prior, dimensions))
 
 
-def congress_rows(layout: Layout) -> list[tuple[int, slice]]:
-    """Each Congress that has roll calls in ``layout``, with its rows."""
-    first, end, congress, _ = layout.blocks.T
-    return [(int(c), slice(first[congress == c][0], end[congress == c][-1])) for c in np.unique(congress)]
-
-
-def _blocks(row_congress: np.ndarray, widths: np.ndarray) -> np.ndarray:
-    bounds = np.searchsorted(row_congress, np.arange(len(widths) + 1))
+def split_into_blocks(terms: np.ndarray) -> np.ndarray:
+    """``Layout.blocks`` for rows of ``Design.terms``."""
     blocks = [
-        (first, min(first + BLOCK_ROWS, bounds[congress + 1]), congress, width)
-        for congress, width in enumerate(widths)
-        for first in range(bounds[congress], bounds[congress + 1], BLOCK_ROWS)
+        (first, min(first + BLOCK_ROWS, end), *seats)
+        for start, end, *seats in terms.tolist()
+        for first in range(start, end, BLOCK_ROWS)
     ]
     return np.array(blocks, np.int64).reshape(-1, 4)
-
-
-def _walk(data: xr.Dataset, seats: np.ndarray, party: np.ndarray, *, linked: bool) -> Walk:
-    table = pd.DataFrame({name: data[f"seat_{name}"].values for name in ("legislator", "congress", "party")})
-    # A spell is a member's unbroken service in one party, so returning to a party starts a new walk.
-    # A gap in service breaks nothing.
-    term = table.groupby("legislator")["congress"].rank(method="dense")
-    table["spell"] = term - table.groupby(["legislator", "party"]).cumcount()
-    table = table.iloc[seats].assign(position=np.arange(len(seats)))
-    walks = table.groupby(["legislator", "party", "spell"] if linked else "position")
-    return Walk(
-        previous=walks["position"].shift(fill_value=-1).to_numpy(np.int64, copy=True),
-        elapsed=walks["congress"].diff().fillna(1).to_numpy(np.float64, copy=True),
-        party=party.astype(np.int64),
-        depth=walks.cumcount().to_numpy(np.int64, copy=True),
-        path=walks.ngroup().to_numpy(np.int64, copy=True),
-    )

@@ -8,13 +8,11 @@ import xarray as xr
 
 from party_loyalty.data_prep.assembly import SourceTerm, assemble
 from party_loyalty.data_prep.signals import with_positions
-from party_loyalty.models import walk
-from party_loyalty.models.design import Design, make_design
-from party_loyalty.models.posterior.orientation import standardise
+from party_loyalty.models.design import Design, State, make_design
+from party_loyalty.models.effects import Effect
 from party_loyalty.models.posterior.predictor import predictor_blocks
-from party_loyalty.models.posterior.trace import labelled, named
-from party_loyalty.models.priors import Prior
-from party_loyalty.models.target import State, log_scale_prior_mean, step_precision
+from party_loyalty.models.posterior.quantities import as_estimates
+from party_loyalty.models.priors.settings import Prior, as_prior
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def simulate(
     """A two-party chamber with ``legislators`` seats and ``rollcalls`` votes in each Congress.
 
     Each party's leaders speak on ``signal_share`` of the roll calls, for the side that its average member
-    prefers. Loyalties come from ``prior``, with the walk's scales at their medians.
+    prefers. Loyalties come from ``prior``, with the walk's scales at their medians and no party levels.
     """
     if legislators < 4 or rollcalls < 2 or congresses < 1:
         raise ValueError("a chamber needs at least 4 legislators, 2 roll calls and 1 Congress")
@@ -60,9 +58,10 @@ def simulate(
         "direction": np.where(beta[row] * np.array([*centres.values()])[speaker] > alpha[row], "yea", "nay"),
         "evidence": "simulated",
     }
-    design = make_design(with_positions(data, pd.DataFrame(positions) if len(row) else []), prior)
-    state = replace(draw_from_prior(design, rng, median_scales=True), x=x, alpha=alpha, beta=beta)
-    truth = labelled(design, named(standardise(state, x)))
+    data = with_positions(data, pd.DataFrame(positions) if len(row) else [])
+    design = make_design(data, replace(as_prior(prior), level_sd=0))
+    state = design.with_ideal_points(draw_from_prior(design, rng, median_scales=True), x)
+    truth = as_estimates(design, state._replace(rollcalls=np.column_stack([alpha, beta])))
     return Chamber(simulate_votes(design.data, truth, rng), truth)
 
 
@@ -70,20 +69,20 @@ def simulate_votes(data: xr.Dataset, parameters: xr.Dataset, rng: np.random.Gene
     """A copy of ``data`` in which every vote that was cast is drawn anew from the model."""
     vote = np.zeros_like(data["vote"].values)
     for block, predictor in predictor_blocks(data, parameters):
-        rows, cast = block.rows, block.vote
         yea = predictor > rng.standard_normal(predictor.shape)
-        vote[rows, : cast.shape[1]] = np.abs(cast) * np.where(yea, np.int8(1), np.int8(-1))
+        vote[block.rows, : yea.shape[1]] = np.abs(block.vote) * np.where(yea, np.int8(1), np.int8(-1))
     return data.assign(vote=data["vote"].copy(data=vote))
 
 
 def draw_from_prior(design: Design, rng: np.random.Generator, *, median_scales: bool = False) -> State:
-    prior, spread = design.prior, 0.0 if median_scales else 1.0
-    log_scale = rng.normal(log_scale_prior_mean(design), spread * prior.overall_sd)
-    log_party_scale = rng.normal(log_scale[:, None], spread * prior.party_sd, (2, len(design.parties)))
-    steps = rng.normal(0, step_precision(design, log_party_scale) ** -0.5)
-    alpha, beta = rng.normal(0, prior.rollcall_sd, (2, len(design.layout.vote)))
-    delta = walk.unroll(design.walk, steps, np.ones(len(steps)))
-    return State(rng.standard_normal(design.n_legislators), alpha, beta, delta, log_scale, log_party_scale)
+    def draw(effect: Effect) -> tuple[np.ndarray, np.ndarray]:
+        scales = effect.prior.draw_scales(rng, 0.0 if median_scales else 1.0)
+        return effect.prior.draw(scales, rng), scales
+
+    pulls = [draw(effect) for effect in design.loyalty]
+    rollcalls = rng.normal(0, design.prior.rollcall_sd, (1 + len(design.ideology), len(design.layout.vote)))
+    values, scales = zip(*map(draw, design.ideology), *pulls, strict=True)
+    return State(np.concatenate(values), rollcalls.T.copy(), design.scales(scales))
 
 
 def _empty_chamber(

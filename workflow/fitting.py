@@ -12,7 +12,7 @@ from party_loyalty.analysis.naming import ChamberWords
 from party_loyalty.analysis.scores.identification import check_identification
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.folders.formats import FORMAT_VERSION
-from party_loyalty.models.priors import Prior, as_prior
+from party_loyalty.models.priors.settings import Prior, as_prior
 from party_loyalty.models.sampling import MAX_DRAWS, sample_posterior
 from party_loyalty.run import Run
 from party_loyalty.summary import unsupported_lines

@@ -1,6 +1,6 @@
 """Refit the model to other signals at a small share of the cost.
 
-Delta touches only the signalled roll calls. The other votes matter through the ideal points alone, so they
+A pull touches only the signalled roll calls. The other votes matter through the ideal points alone, so they
 take part only while those settle. After that a Gaussian prior on each ideal point stands for them. The start,
 and the slow directions of the ideal points, come from one fit of the standard model, which sees no signal.
 """
@@ -9,29 +9,34 @@ from dataclasses import replace
 
 import numpy as np
 import xarray as xr
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
 
-from party_loyalty.models.coupling import Coupling
-from party_loyalty.models.design import Design, make_design
-from party_loyalty.models.kernel.votes import CURVATURE, SLOPE
+from party_loyalty.data_prep.blocks import signalled_rollcalls
+from party_loyalty.models.design import Design, State, make_design
+from party_loyalty.models.kernel.votes import SLOPE, curvature_at
 from party_loyalty.models.posterior import trace
-from party_loyalty.models.priors import Prior
-from party_loyalty.models.sampler.chain import Chain, rough_mode
-from party_loyalty.models.sampler.moves import tuning
-from party_loyalty.models.sampler.moves.joint import JointDeltas, JointIdealPoints
-from party_loyalty.models.sampler.moves.members import move_ideal_points
-from party_loyalty.models.sampler.moves.rollcalls import move_rollcalls
-from party_loyalty.models.sampler.moves.slow_directions import Directions
-from party_loyalty.models.target import State, all_terms, log_scale_prior_mean
+from party_loyalty.models.posterior.quantities import Quantities
+from party_loyalty.models.priors.independent import Independent
+from party_loyalty.models.priors.settings import Prior
+from party_loyalty.models.sampler.chain import Chain, warm_up
+from party_loyalty.models.sampler.directions import Directions
+from party_loyalty.models.sampler.moves.joint import JointMove
+from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, newton_proposals
+from party_loyalty.models.sampler.plan import Moves, Plan, Round, mean_terms
+from party_loyalty.models.sampler.regression import Regression
+from party_loyalty.models.sampler.scope import Scope
+from party_loyalty.models.sampler.starts import rough_mode, spread_start
 
 STANDARD_DRAWS = 300
-TUNE = 16  # sweeps of the signalled roll calls, in which delta finds its level
+TUNE = (
+    6,
+    14,
+)  # sweeps of the signalled roll calls, in which the pulls find their level, before and after learning
 # Sweeps of all the votes, and how many of the last are averaged. A habitual lone dissenter's ideal point
-# moves by many sds once delta is there, and takes about 50 sweeps to get there.
+# moves by many sds once the pull is there, and takes about 50 sweeps to get there.
 SETTLE, SETTLED = 60, 20
 DRAWS = 120
-
-_START = {"start_x": "legislator", "start_alpha": "rollcall", "start_beta": "rollcall"}
-_SLOW = {"slow_x": "legislator", "slow_intercept": "rollcall", "slow_slope": "rollcall"}
 
 
 def fit_standard(data: xr.Dataset, prior: Prior, rng: np.random.Generator) -> xr.Dataset:
@@ -41,93 +46,100 @@ def fit_standard(data: xr.Dataset, prior: Prior, rng: np.random.Generator) -> xr
     slow directions that it learned are on the sampler's own scale.
     """
     design = make_design(data, replace(prior, kind="none"))
-    chain = Chain(design, rough_mode(design), rng)
-    states = _sweep(chain, chain.tune + STANDARD_DRAWS)[chain.tune :]
-    standard, last = _groups(design, states)["estimates"], chain.state
-    for (name, dim), values in zip(_START.items(), (last.x, last.alpha, last.beta), strict=True):
-        standard[name] = dim, values
-    if chain.moves.ideal_points:
-        for (name, dim), values in zip(_SLOW.items(), chain.moves.ideal_points.directions, strict=True):
-            standard[name] = ("direction", dim), values
+    chain = Chain(Plan(design), spread_start(design, rough_mode(design), rng), rng)
+    warm_up([chain])
+    standard = _groups(design, [chain.sweep() for _ in range(STANDARD_DRAWS)])["estimates"]
+    standard["start_members"] = "member", chain.state.members
+    standard["start_rollcalls"] = ("rollcall", "parameter"), chain.state.rollcalls
+    if joint := chain.moves.rounds[0].joint:
+        standard["slow"] = (
+            ("direction", "entry"),
+            np.array([joint.directions.combine(axis) for axis in joint.axes]),
+        )
     return standard
 
 
 def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.Generator) -> xr.DataTree:
     """The groups of ``sample_posterior`` from one short chain, with the signalled roll calls alone."""
-    whole = make_design(data, prior)
-    rows = whole.signalled
-    part = make_design(data.isel(rollcall=rows), prior)
+    whole, rows = make_design(data, prior), signalled_rollcalls(data)
+    plan, loyalty = Plan(whole), Scope.of_loyalty(whole)
+    state = whole.state(standard["start_members"].values, standard["start_rollcalls"].values)
 
-    start = _start(whole, standard)
-    chain = _SignalledChain(part, _cut(start, rows), rng, TUNE)
-    level = _sweep(chain, TUNE)[-1]
-    start.alpha[rows], start.beta[rows] = level.alpha, level.beta
+    def run(plan: Plan, moves: Moves, start: State, sweeps: int) -> list[State]:
+        return [start := plan.sweep(moves, start, rng, False) for _ in range(sweeps)]
 
-    settling = _SettlingChain(whole, replace(level, alpha=start.alpha, beta=start.beta), rng, SETTLE)
-    settling.borrow(standard, chain.moves.deltas)
-    settled = _sweep(settling, SETTLE)[-SETTLED:]
+    states = run(plan, Moves([Round(loyalty, RollcallMove(loyalty))], gauge=False), state, TUNE[0])
+    pulls = plan.learn(states[TUNE[0] // 2 :], [loyalty])
+    state = run(plan, pulls, states[-1], TUNE[1])[-1]
+    settling = Moves([_borrow(whole, standard, state), *pulls.rounds], rescales=pulls.rescales)
+    settled = run(plan, settling, state, SETTLE)[-SETTLED:]
 
-    chain.state, chain.others = _cut(settled[-1], rows), _other_votes(whole, part, settled)
-    draws = _sweep(chain, DRAWS)
-    return xr.DataTree.from_dict(_groups(part, Coupling(part, draws[::8]).recentre(draws)))
-
-
-class _SignalledChain(Chain):
-    """The ideal points stay put until ``others`` gives the weight and pull on them of the votes left out."""
-
-    others: tuple[np.ndarray, np.ndarray] | None = None
-
-    def _move_ideology(self) -> None:
-        terms = move_rollcalls(self.design, self.state, self.rng, self.typical.get("rollcall"))
-        self._remember(rollcall=terms.rollcall)
-        if self.others:
-            move_ideal_points(self.design, self.state, terms.legislator, self.rng, prior=self.others)
-
-    def _learn(self, states: list[State]) -> tuning.LearnedMoves:
-        joint = JointDeltas(self.design, Coupling(self.design, states).party_directions(), states[-1])
-        return tuning.LearnedMoves(deltas=joint, rescale=tuning.learn_rescale(self.design, states))
+    part = _signalled_part(whole, rows, settled[::2])
+    plan, settled = (
+        Plan(part),
+        [State(s.members, s.rollcalls[rows], part.scales(s.scales.values)) for s in settled],
+    )
+    draws = run(plan, plan.learn(settled, plan.scopes, search=False), settled[-1], DRAWS)
+    return xr.DataTree.from_dict(_groups(part, recentre(Scope.of_loyalty(part), draws)))
 
 
-class _SettlingChain(Chain):
-    """A chain on all the votes. It borrows its joint moves, which would cost more to learn than it runs."""
+def recentre(scope: Scope, states: list[State]) -> list[State]:
+    """Shift the draws of a scope that has every roll call by one Newton step from their mean gradient.
 
-    def borrow(self, standard: xr.Dataset, deltas: JointDeltas | None) -> None:
-        self._repeats_loyalty = False  # only the ideal points matter here
-        if deltas:
-            self.moves.deltas = JointDeltas(self.design, deltas.directions, self.state)
-        if "direction" in standard.dims:
-            slow = Directions(*(standard[name].values for name in _SLOW))
-            self.moves.ideal_points = JointIdealPoints(self.design, slow, self.state)
+    The gradient's posterior mean is zero, so it is a control variate (Mira, Solgi and Imparato 2013): the step
+    would cancel the error in the draws' mean exactly if the posterior were Gaussian.
+    """
+    regression, by_member, by_rollcall = (
+        Regression(scope, states[::8]),
+        0.0,
+        np.zeros_like(states[0].rollcalls),
+    )
+    for state in states:
+        terms = scope.evaluate(state)
+        by_member += scope.member_slopes(state, terms.seat) / len(states)
+        by_rollcall += scope.rollcall_slopes(state, terms) / len(states)
+    free = np.zeros(len(states[0].members))
+    for effect in scope.effects:
+        free[scope.design.places[effect]] = 1
 
-    def _learn(self, states: list[State]) -> tuning.LearnedMoves:
-        return self.moves
+    def curve(step: np.ndarray) -> np.ndarray:
+        return free * (regression.given_rollcalls @ step - regression.absorbed(step))
 
-
-def _other_votes(whole: Design, part: Design, states: list[State]) -> tuple[np.ndarray, np.ndarray]:
-    """The Gaussian in each x that has the mean slope and curvature of its prior and the unsignalled votes."""
-    terms = np.mean([all_terms(whole, state).legislator for state in states], axis=0)
-    terms -= np.mean([all_terms(part, _cut(state, whole.signalled)).legislator for state in states], axis=0)
-    curvature = np.maximum(terms[CURVATURE], 0)
-    return 1 + curvature, terms[SLOPE] + curvature * np.mean([state.x for state in states], axis=0)
-
-
-def _start(design: Design, standard: xr.Dataset) -> State:
-    x, alpha, beta = (standard[name].values.copy() for name in _START)
-    log_scale = log_scale_prior_mean(design)
-    party_scales = np.tile(log_scale[:, None], len(design.parties))
-    return State(x, alpha, beta, np.zeros(len(design.seats)), log_scale, party_scales)
-
-
-def _cut(state: State, rows: np.ndarray) -> State:
-    return replace(state, alpha=state.alpha[rows], beta=state.beta[rows])
+    slopes = free * (by_member - regression.passed_on(by_rollcall))
+    diagonal = sparse.diags_array(1 / regression.given_rollcalls.diagonal())
+    step, _ = cg(LinearOperator(diagonal.shape, curve, dtype=float), slopes, rtol=1e-3, M=diagonal)
+    follow = regression.rollcall_step(by_rollcall, step)
+    return [State(state.members + step, state.rollcalls + follow, state.scales) for state in states]
 
 
-def _sweep(chain: Chain, times: int) -> list[State]:
-    return [chain.sweep() for _ in range(times)]
+def _borrow(design: Design, standard: xr.Dataset, state: State) -> Round:
+    """A round for the ideal points on all the votes. Its directions would cost more to learn than it runs."""
+    scope, joint = Scope.of_ideology(design), None
+    if "slow" in standard:
+        size, slow = standard.sizes["member"], standard["slow"].values
+        pulls = np.zeros((len(slow), len(state.members) - size), np.float32)
+        rows = np.hstack([slow[:, :size], pulls, slow[:, size:]])
+        joint = JointMove(scope, Directions([rows], np.array(scope.effects), np.eye(len(rows))))
+    typical = scope.evaluate(state)
+    return Round(scope, RollcallMove(scope, newton_proposals(typical.rollcall)), typical.seat, joint)
+
+
+def _signalled_part(whole: Design, rows: np.ndarray, states: list[State]) -> Design:
+    """The signalled roll calls, with Gaussians that have the mean slope and curvature of all else in each x."""
+    part = make_design(whole.data.isel(rollcall=rows), whole.prior)
+    others = Scope(whole, rows=np.setdiff1d(np.arange(len(whole.layout.vote)), rows))
+    terms, members = mean_terms(others, states).seat, np.mean([state.members for state in states], axis=0)
+    ideology = []
+    for k, (effect, x) in enumerate(zip(part.ideology, part.ideal_points(members), strict=True)):
+        own = SLOPE + k, curvature_at.py_func(len(part.effects), k, k)
+        slope, curvature = (np.bincount(effect.unit, terms[term]) for term in own)
+        prior = Independent(len(x), (1 + curvature) ** -0.5, (slope + curvature * x) / (1 + curvature))
+        ideology.append(replace(effect, prior=prior))
+    return replace(part, effects=[*ideology, *part.loyalty])
 
 
 def _groups(design: Design, states: list[State]) -> dict[str, xr.Dataset]:
-    kept = trace.Trace(states[0].x)
+    kept = trace.Trace(Quantities(design, design.ideal_points(states[0].members)))
     for state in states:
         kept.record(state)
-    return trace.groups(design, [kept])
+    return trace.groups([kept])

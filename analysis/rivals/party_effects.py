@@ -17,7 +17,7 @@ from party_loyalty.analysis.rivals.tallies import (
 )
 from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.models.design import make_design
-from party_loyalty.models.sampler.mode import find_mode
+from party_loyalty.models.sampler.starts import find_mode
 
 MIN_FREE_VOTES = 10
 _TOLERANCE = 0.01  # of an ideal point's own posterior sd
@@ -36,7 +36,7 @@ def party_free_effects(term: xr.Dataset, free: np.ndarray, parties: Sequence[str
         return pd.DataFrame(np.nan, range(len(vote)), _COLUMNS)
     # Always a fresh start: one taken from another set of roll calls can end at a lower mode.
     mode = find_mode(make_design(term.isel(rollcall=free), "none"), tolerance=_TOLERANCE)
-    ideal_point = mode.state.x[seat_legislators(term)]
+    ideal_point = mode.state.members[seat_legislators(term)]
     return party_regression(vote, ideal_point, party, parties)
 
 

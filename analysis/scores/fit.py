@@ -11,7 +11,7 @@ import xarray as xr
 from party_loyalty.analysis.scores import table as scores
 from party_loyalty.analysis.scores.identification import check_identification
 from party_loyalty.analysis.unconverged import warn_caller
-from party_loyalty.models.priors import Prior
+from party_loyalty.models.priors.settings import Prior
 
 
 class _Numbers[T](cached_property[T]):

@@ -16,14 +16,14 @@ import pandas as pd
 import xarray as xr
 from scipy.special import ndtr
 
-from party_loyalty.models import walk
-from party_loyalty.models.design import Design, Walk, make_design
-from party_loyalty.models.posterior.orientation import standardise
+from party_loyalty.models.design import Design, make_design
+from party_loyalty.models.kernel.votes import curvature_at
+from party_loyalty.models.posterior.levels import MIN_CAUCUS
 from party_loyalty.models.posterior.predictor import predictor_blocks
-from party_loyalty.models.posterior.trace import labelled, named
-from party_loyalty.models.priors import Prior, as_prior
-from party_loyalty.models.sampler.mode import find_mode
-from party_loyalty.models.target import log_scale_prior_mean
+from party_loyalty.models.posterior.quantities import as_estimates
+from party_loyalty.models.priors.settings import Prior, as_prior
+from party_loyalty.models.sampler.member_blocks import MemberBlocks
+from party_loyalty.models.sampler.starts import find_mode
 from party_loyalty.models.threads import one_blas_thread
 
 SPREAD = Prior().tau_median
@@ -35,6 +35,7 @@ _NOISE_MARGIN = 2  # with 1, chambers whose roll calls are all alike can pass by
 _FEW_VOTES = 20  # chooses the wording of a refusal, never the refusal
 _TOSS_UP = 2 / np.pi  # the information in a vote that could go either way
 _TINY = 1e-9
+_FLAT = 1e3  # ideal points are measured in this many of their prior's sds, so that it has no say
 _MEASURES = [
     "signalled_votes",
     "unsignalled_votes",
@@ -48,8 +49,8 @@ _MEASURES = [
 def check_identification(data: xr.Dataset, prior: str | Prior = "random-walk") -> pd.DataFrame:
     """A row per Congress and party with a vote on a signalled roll call.
 
-    ``supported`` says whether both reliabilities reach their limits, and ``reason`` says why in words.
-    ``members`` counts those with a signalled vote. The other columns are means over them:
+    ``supported`` says whether both reliabilities reach their limits in a party large enough to have an
+    average, and ``reason`` says why in words. ``members`` counts those with a signalled vote. The other columns are means over them:
 
     - ``signalled_votes``, ``unsignalled_votes``: yeas and nays with and without a position of their party;
     - ``open_votes``: the number of toss-ups that would be as informative as the signalled votes;
@@ -63,9 +64,11 @@ def check_identification(data: xr.Dataset, prior: str | Prior = "random-walk") -
     seats = _seat_measures(make_design(data), borrow=as_prior(prior).kind == "random-walk")
     groups = seats.groupby(["congress", "party"])
     table = groups[_MEASURES].mean().assign(members=groups.size()).reset_index()
-    table["supported"] = (table["reliability"] >= MIN_RELIABILITY) & (
-        table["own_reliability"] >= MIN_OWN_RELIABILITY
+    table["followers"] = groups["follows"].sum().to_numpy()
+    limits = pd.Series(
+        {"reliability": MIN_RELIABILITY, "own_reliability": MIN_OWN_RELIABILITY, "followers": MIN_CAUCUS}
     )
+    table["supported"] = (table[limits.index] >= limits).all(axis=1)
     table["reason"] = pd.Series([_reason(row) for row in table.itertuples()], dtype="str")
     return table[["congress", "party", "supported", "reason", "members", *_MEASURES]]
 
@@ -73,6 +76,8 @@ def check_identification(data: xr.Dataset, prior: str | Prior = "random-walk") -
 def _reason(row: Any) -> str:
     signalled, unsignalled = f"{row.signalled_votes:.0f}", f"{row.unsignalled_votes:.0f}"
     information = row.open_votes * _TOSS_UP
+    if row.followers < MIN_CAUCUS:
+        return f"too few members ({row.followers}, leaders apart) to have an average to compare with"
     if row.supported and row.own_reliability < MIN_RELIABILITY:
         return "the votes can tell loyalty from ideology, but only with the help of the members' other terms"
     if row.supported:
@@ -90,79 +95,84 @@ def _reason(row: Any) -> str:
 
 
 def _seat_measures(design: Design, *, borrow: bool) -> pd.DataFrame:
-    """A row per seat that has a delta."""
-    data, seats = design.data, design.seats
-    cast, signalled, on_delta, shared, on_x_signalled, on_x_free = _seat_sums(design)
-    # The floor holds for any true betas, and is reached if the signalled roll calls are all alike.
-    on_x = on_x_free + np.maximum(on_x_signalled, shared**2 / (on_delta + _TINY))
-    # An ideal point is placed by a whole career, in which every other seat has an unknown delta too.
-    member = data.indexes["legislator"].get_indexer(pd.Index(data["seat_legislator"].values))
-    member, on_x = member[seats], np.bincount(member, on_x)[member[seats]]
-    on_delta, shared = on_delta[seats], shared[seats]
-
-    def reliability(links: Walk) -> np.ndarray:
-        scales = np.outer(log_scale_prior_mean(design), np.ones(len(design.parties)))
-        precision = walk.step_precision(links, scales)
-        offset, carry, sd = walk.factor(links, precision, on_delta, shared)
-        tilt = walk.unroll(links, offset, carry)  # how far delta falls for each unit that x rises
-        x_variance = 1 / (np.maximum(on_x - np.bincount(member, shared * tilt)[member], 0) + _TINY)
-        after = walk.unroll(links, sd**2, carry**2) + tilt**2 * x_variance
-        before = walk.unroll(links, 1 / precision, np.ones(len(seats)))
-        return np.maximum(1 - after / before, 0)
-
-    own = reliability(design.walk._replace(previous=np.full(len(seats), -1), elapsed=np.ones(len(seats))))
-    kept = SPREAD**-2 * own / (1 - own)
-    return pd.DataFrame(
-        {
-            "congress": data["seat_congress"].values[seats],
-            "party": data["seat_party"].values[seats],
-            "signalled_votes": signalled[seats],
-            "unsignalled_votes": (cast - signalled)[seats],
-            "open_votes": on_delta / _TOSS_UP,
-            "overlap": np.maximum(on_delta - kept, 0) / (on_delta + _TINY),
-            "own_reliability": own,
-            "reliability": reliability(design.walk) if borrow else own,
-        }
-    )
+    """A row per seat that has a pull of its party's."""
+    data, dimensions = design.data, len(design.ideology)
+    keys = {name: data[f"seat_{name}"].values for name in ("congress", "party")}
+    table = pd.DataFrame(keys | {"follows": ~data["is_leader"].values})
+    if not design.loyalty:
+        return table.reindex(columns=[*table, *_MEASURES])[:0]
+    cast, signalled, information = _seat_information(design)
+    own = _reliability(make_design(data, Prior("independent", delta_sd=SPREAD), dimensions), information)
+    on_pull, kept = information[:, dimensions, dimensions], SPREAD**-2 * own / (1 - own)
+    return table.assign(
+        signalled_votes=signalled,
+        unsignalled_votes=cast - signalled,
+        open_votes=on_pull / _TOSS_UP,
+        overlap=np.maximum(on_pull - kept, 0) / (on_pull + _TINY),
+        own_reliability=own,
+        reliability=_reliability(design, information) if borrow else own,
+    ).iloc[design.loyalty[0].labels]
 
 
-def _seat_sums(design: Design) -> np.ndarray:
-    """By seat: votes, signalled votes, ``w s^2``, ``w s beta``, and ``w beta^2`` signalled and not."""
-    data = design.data
-    sums = np.zeros((6, data.sizes["seat"]))
-    if not len(design.seats):
-        return sums
-    rough = _rough_fit(design)
-    x = rough["ideal_point"].sel(legislator=data["seat_legislator"].values).values
+def _reliability(design: Design, information: np.ndarray) -> np.ndarray:
+    """By seat, the share of the first pull's prior variance that the votes remove, with every effect unknown."""
+    effects, blocks = len(design.effects), MemberBlocks(design, range(len(design.effects)))
+    unit = np.where(np.arange(effects) < len(design.ideology), _FLAT, 1)
+    terms = np.zeros((curvature_at.py_func(effects, effects, 0), len(information)))
+    terms[1 + effects :] = (information * np.outer(unit, unit))[:, *np.tril_indices(effects)].T
+    variances = np.ones((2, len(design.mean)))
+    for variance, seen in zip(variances, (terms, 0 * terms), strict=True):
+        factor = blocks.factor(design.scales(), seen)
+        variance[blocks.entry] = factor.diagonal(factor.covariance())
+    after, before = variances[:, design.layout.entry[len(design.ideology)]]
+    return np.maximum(1 - after / before, 0)
+
+
+def _seat_information(design: Design) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By seat: votes, votes on the first signal, and the matrix of information on the effects."""
+    data, dimensions, effects = design.data, len(design.ideology), len(design.effects)
+    with one_blas_thread():
+        rough = as_estimates(design, find_mode(design, tolerance=0.3, max_sweeps=15).state)
+    x = np.array([rough[effect.name].values[effect.unit] for effect in design.ideology])
+    betas = np.column_stack([rough[effect.loading] for effect in design.ideology])
+    cast, signalled = np.zeros((2, data.sizes["seat"]))
+    information = np.zeros((data.sizes["seat"], effects, effects))
     for block, predictor in predictor_blocks(data, rough):
-        seats, signal, cast, beta = (
-            block.seats,
-            block.signal,
-            np.abs(block.vote),
-            rough["beta"].values[block.rows],
+        signals = np.array([block.heard(effect.principal) for effect in design.loyalty])
+        cast[block.seats], signalled[block.seats] = (
+            np.count_nonzero(of, axis=0) for of in (block.vote, signals[0])
         )
-        w, beta_variance = _information(cast, predictor, x[seats])
+        w, beta_covariance = _information(np.abs(block.vote), predictor, x[:, block.seats])
+        beta, heard, own = betas[block.rows], w * signals.any(axis=0), information[block.seats]
         # Otherwise noise in beta would pass for variety among roll calls that are in truth all alike.
-        squares = np.maximum(beta**2 - _NOISE_MARGIN * beta_variance, 0)
-        heard = w * np.abs(signal)
-        sums[:3, seats] = cast.sum(axis=0), np.abs(signal).sum(axis=0), heard.sum(axis=0)
-        sums[3:, seats] = beta @ (w * signal), squares @ heard, squares @ (w - heard)
-    return sums
-
-
-def _rough_fit(design: Design) -> xr.Dataset:
-    with one_blas_thread():  # so that the result does not depend on the number of cores
-        state = find_mode(design, tolerance=0.3, max_sweeps=15).state
-    return labelled(design, named(standardise(state, state.x)))
+        squares = _positive(beta[:, :, None] * beta[:, None] - _NOISE_MARGIN * beta_covariance)
+        on_pulls = np.einsum("mrs,nrs->smn", w * signals, signals)
+        shared = ((w * signals).mT @ beta).transpose(1, 0, 2)
+        # The floor holds for any true betas, and is reached if the signalled roll calls are all alike.
+        floor = shared.mT @ np.linalg.solve(on_pulls + _TINY * np.eye(len(signals)), shared)
+        on_x = (
+            np.tensordot(w - heard, squares, (0, 0))
+            + floor
+            + _positive(np.tensordot(heard, squares, (0, 0)) - floor)
+        )
+        own[:] = np.block([[on_x, shared.mT], [shared, on_pulls]])
+    return cast, signalled, information
 
 
 def _information(cast: np.ndarray, predictor: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each vote's probit information less the share spent on alpha and beta, and each beta's variance."""
+    """Each vote's probit information less the share spent on its roll call, and the betas' covariance."""
     z = np.minimum(np.abs(predictor), 8)
     surprise = ndtr(-z)
     w = cast * np.exp(-z * z) / (2 * np.pi * surprise * (1 - surprise))
-    basis = np.stack([np.ones_like(x), x, x * x])
-    precision = Prior().rollcall_sd ** -2
-    total, moment, square = basis @ w.T + np.array([[precision], [0], [precision]])
-    inverse = np.stack([square, -2 * moment, total]) / (total * square - moment**2)
-    return w * (1 - w * (inverse.T @ basis)), inverse[2]
+    basis = np.vstack([np.ones(x.shape[1]), x])
+    products = basis[:, None] * basis
+    covariance = np.linalg.inv(
+        np.tensordot(w, products, (1, 2)) + np.eye(len(basis)) / Prior().rollcall_sd ** 2
+    )
+    return w * (1 - w * np.tensordot(covariance, products)), covariance[:, 1:, 1:]
+
+
+def _positive(matrices: np.ndarray) -> np.ndarray:
+    """Symmetric matrices without their negative eigenvalues."""
+    sizes, axes = np.linalg.eigh(matrices)
+    return axes * np.maximum(sizes, 0)[:, None] @ axes.mT

@@ -9,7 +9,7 @@ from party_loyalty.analysis.scores.keys import CAUCUS
 from party_loyalty.analysis.scores.leaders import leader_flags
 from party_loyalty.analysis.scores.record import voting_record
 from party_loyalty.data_prep.blocks import seat_legislators
-from party_loyalty.models.priors import Prior
+from party_loyalty.models.priors.settings import Prior
 
 LOYALTY_COLUMNS = ["delta", "delta_sd", "loyalty", "loyalty_low", "loyalty_high"]
 _NEAR_FIFTY = 5  # points; a score this close to 50 claims too little to need a warning

@@ -1,1 +1,1 @@
-"""Compiled loops over votes and members."""
+"""All the compiled code. It imports nothing from outside this folder, whose source keys its cache."""

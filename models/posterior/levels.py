@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy import sparse
 
 from party_loyalty.data_prep.blocks import seat_parties
 
@@ -20,7 +21,8 @@ class Caucuses:
         follows = ~data["is_leader"].values[seats]
         self.followers = np.bincount(self.of_seat, follows).astype(int)
         counted = follows | (self.followers[self.of_seat] == 0)
-        self.weight = counted / np.bincount(self.of_seat, counted)[self.of_seat]
+        weight = counted / np.bincount(self.of_seat, counted)[self.of_seat]
+        self.means = sparse.csr_array((weight, (np.arange(len(seats)), self.of_seat)))  # (seat, caucus)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -33,8 +35,7 @@ class Caucuses:
 
     def split(self, pull: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """``delta`` by seat and the level by caucus, from pulls that have the seats on their last axis."""
-        rows = (pull * self.weight).reshape(-1, len(self.weight))
-        level = np.array([np.bincount(self.of_seat, row) for row in rows], pull.dtype)
+        level = (pull.reshape(-1, len(self.of_seat)) @ self.means).astype(pull.dtype)
         level = level.reshape(*pull.shape[:-1], len(self))
         return pull - level[..., self.of_seat], level
 

@@ -7,13 +7,13 @@ import pymc as pm
 import pytensor.tensor as pt
 import xarray as xr
 
-from party_loyalty.models import walk
 from party_loyalty.models.design import Design, make_design
-from party_loyalty.models.priors import Prior
+from party_loyalty.models.effects import Loyalty
+from party_loyalty.models.posterior.levels import Caucuses
+from party_loyalty.models.posterior.quantities import coordinates
+from party_loyalty.models.priors.settings import Prior
 from party_loyalty.models.pymc.likelihood import log_likelihood
-from party_loyalty.models.target import State, log_scale_prior_mean, step_precision
-
-_SCALES = ("tau", "omega")
+from party_loyalty.models.pymc.whole_draws import WholeDraws
 
 
 def build_model(data: xr.Dataset, prior: str | Prior = "random-walk") -> pm.Model:
@@ -21,104 +21,108 @@ def build_model(data: xr.Dataset, prior: str | Prior = "random-walk") -> pm.Mode
 
     Its draws are not standardised: the votes leave the scale free, and the priors hold it only loosely.
     """
-    design = make_design(data, prior)
-    with pm.Model(coords=model_coords(data, prior), model=None) as model:
-        x = pm.Normal("ideal_point", 0, 1, dims="legislator")
-        alpha = pm.Normal("alpha", 0, design.prior.rollcall_sd, dims="rollcall")
-        beta = pm.Normal("beta", 0, design.prior.rollcall_sd, dims="rollcall")
-        if design.has_scales:
-            delta = _random_walk(design)
-        else:
-            delta = pm.Normal("delta", 0, design.prior.delta_sd, dims="seat") if len(design.seats) else None
-        observe_votes(data, x, alpha, beta, delta)
+    return model_of(make_design(data, prior))
+
+
+def model_of(design: Design) -> pm.Model:
+    with pm.Model(coords=_coords(design), model=None) as model:
+        values = [effect.prior.pymc(effect.name, effect.dim) for effect in design.effects]
+        alpha, *betas = (
+            pm.Normal(name, 0, design.prior.rollcall_sd, dims="rollcall") for name in design.rollcall_names
+        )
+        pulls = values[len(betas) :]
+        for effect, pull in zip(design.loyalty, pulls, strict=True):
+            _split_level(design.data, effect, pull)
+        observe_votes(design.data, values[: len(betas)], alpha, betas, pulls)
     return model
 
 
 def model_coords(data: xr.Dataset, prior: str | Prior = "random-walk") -> dict[str, np.ndarray]:
     """Coordinates for a model. ``seat`` holds the positions in ``data`` of the seats with a delta."""
-    design = make_design(data, prior)
-    coords = {
-        "legislator": data["legislator"].values,
-        "rollcall": np.arange(data.sizes["rollcall"]),
-        "column": np.arange(data.sizes["column"]),
-        "seat": design.seats,
-        "party": design.parties,
-    }
-    return {dim: labels for dim, labels in coords.items() if len(labels)}
+    return _coords(make_design(data, prior))
 
 
 def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, delta: Any = None) -> Any:
     """Add the observed variable ``vote`` to the current model, whatever the priors of its parameters.
 
-    Its log-probability is one number for all votes. Simulated votes are 0 wherever none was cast.
+    ``delta`` is the whole pull of each seat in ``model_coords(data)``, with any level of its party. For several
+    dimensions or principals, pass lists of variables. The log-probability is one number for all votes.
+    Simulated votes are 0 wherever none was cast.
     """
-    design = make_design(data, "none" if delta is None else "independent")
-    layout, columns = design.layout, data.sizes["column"]
-    congress = data.indexes["congress"].get_indexer(data["rollcall_congress"].values)
+    ideal_points, betas, pulls = map(_listed, (ideal_point, beta, delta))
+    design = make_design(data, "independent" if pulls else "none", len(ideal_points))
+    if len(betas) != len(ideal_points) or len(pulls) != len(design.loyalty):
+        raise ValueError(
+            f"the votes need a beta for each of the {len(ideal_points)} dimensions, and a delta for each of the "
+            f"{len(design.loyalty)} principals with positions"
+        )
+    names = ["ideal_point"] * len(ideal_points) + ["delta"] * len(pulls)
+    values = [
+        _of_length(value, name, effect.prior.units, effect.dim)
+        for value, name, effect in zip([*ideal_points, *pulls], names, design.effects, strict=True)
+    ]
+    layout, (rows, columns) = design.layout, data["vote"].shape
+    named = zip([alpha, *betas], design.rollcall_names, strict=True)
+    rollcalls = pt.stack([_of_length(value, name, rows, "rollcall") for value, name in named], axis=1)
+    term = np.repeat(np.arange(len(design.terms)), design.terms[:, 1] - design.terms[:, 0])
+    seat = np.minimum(
+        design.terms[:, 2:3] + np.arange(columns), data.sizes["seat"] - 1
+    )  # by Congress and column
 
-    def logp(vote: Any, *parameters: Any) -> Any:
-        padding = pt.zeros((len(layout.vote), layout.vote.shape[1] - columns), "int8")
+    def logp(vote: Any, x: Any, members: Any, rollcalls: Any) -> Any:
+        padding = pt.zeros((rows, layout.vote.shape[1] - columns), "int8")
         padded = pt.concatenate([pt.cast(vote, "int8"), padding], axis=1)
-        return log_likelihood(layout._replace(vote=padded), *parameters)
+        return log_likelihood(layout._replace(vote=padded), members, rollcalls)
 
-    def dist(x: Any, alpha: Any, beta: Any, delta: Any, size: Any) -> Any:
-        x = x[layout.column_legislator[:, :columns]][congress]
-        delta = pt.concatenate([delta, [0.0]])[layout.column_delta[:, :columns]][congress]
-        signal = pt.as_tensor(layout.signal[:, :columns])[layout.signal_row]
-        utility = pm.Normal.dist(beta[:, None] * x - alpha[:, None] + delta * signal)
+    def dist(x: Any, members: Any, rollcalls: Any, size: Any) -> Any:
+        members = pt.concatenate(
+            [WholeDraws()(x, members, rollcalls), members[values[0].type.shape[0] :], [0.0]]
+        )
+        loadings = [rollcalls[:, 1 + k, None] for k in layout.dimensions]
+        loadings += [pt.as_tensor(layout.signal[:, :columns])[own] for own in layout.signal_row.T]
+        effects = (
+            loading * members[entry[seat]][term]
+            for loading, entry in zip(loadings, layout.entry, strict=True)
+        )
+        utility = pm.Normal.dist(sum(effects) - rollcalls[:, :1])
         return pt.cast(pt.sign(utility), "int8") * np.abs(data["vote"].values)
 
     return pm.CustomDist(
         "vote",
-        *(ideal_point, alpha, beta, np.zeros(0) if delta is None else delta),
+        *(values[0], pt.concatenate(values), rollcalls),
         dist=dist,
         logp=logp,
-        signature="(n),(j),(j),(s)->(j,c)",
+        signature="(n),(m),(j,p)->(j,c)",
         observed=data["vote"].values,
         dims=("rollcall", "column"),
     )
 
 
-def _random_walk(design: Design) -> Any:
-    """Non-centred, which is what NUTS needs: delta is a running sum of scaled standard normal steps."""
-    prior, links, party_scales = design.prior, design.walk, []
-    for name, centre in zip(_SCALES, log_scale_prior_mean(design), strict=True):
-        overall = pm.Normal(f"log_{name}", centre, prior.overall_sd)
-        by_party = pm.Normal(f"log_{name}_party", overall, prior.party_sd, dims="party")
-        pm.Deterministic(name, pt.exp(overall))
-        party_scales.append(pm.Deterministic(f"{name}_party", pt.exp(by_party), dims="party"))
-    sd = pt.stack(party_scales)[(links.previous >= 0).astype(int), links.party] * np.sqrt(links.elapsed)
-    steps = pm.Normal("delta_step", 0, 1, dims="seat") * sd
-
-    by_walk = pt.zeros((links.path.max() + 1, links.depth.max() + 1))[links.path, links.depth].set(steps)
-    return pm.Deterministic("delta", by_walk.cumsum(axis=1)[links.path, links.depth], dims="seat")
+def _coords(design: Design) -> dict[str, np.ndarray]:
+    return coordinates(design) | {"column": np.arange(design.data.sizes["column"])}
 
 
-def to_point(design: Design, state: State) -> dict[str, np.ndarray]:
-    """A state as the values of the model's free variables."""
-    point = {"ideal_point": state.x, "alpha": state.alpha, "beta": state.beta}
-    if design.has_scales:
-        precision = step_precision(design, state.log_party_scale)
-        point["delta_step"] = walk.steps(design.walk, state.delta) * np.sqrt(precision)
-        for k, name in enumerate(_SCALES):
-            point[f"log_{name}"] = np.asarray(state.log_scale[k])
-            point[f"log_{name}_party"] = state.log_party_scale[k]
-    elif len(design.seats):
-        point["delta"] = state.delta
-    return point
+def _split_level(data: xr.Dataset, effect: Loyalty, pull: Any) -> None:
+    """Add ``delta`` and ``party_level``, as a run has them. A party without scored seats has level 0."""
+    prefix, caucuses = effect.principal.prefix, Caucuses(data, effect.labels)
+    level = pt.zeros(len(caucuses))[caucuses.of_seat].inc(pull * caucuses.means.sum(axis=1))
+    table = pt.zeros(len(caucuses.congresses) * len(caucuses.parties))[caucuses.cells].set(level)
+    pm.Deterministic(f"{prefix}delta", pull - level[caucuses.of_seat], dims=effect.dim)
+    table = table.reshape((len(caucuses.congresses), -1))
+    pm.Deterministic(f"{prefix}party_level", table, dims=("congress", f"{prefix}party"))
 
 
-def to_state(design: Design, point: dict[str, np.ndarray]) -> State:
-    """The inverse of ``to_point``."""
-    values = {name: np.array(value, np.float64) for name, value in point.items()}
-    delta, log_scale, by_party = (
-        values.get("delta", np.zeros(0)),
-        log_scale_prior_mean(design),
-        np.zeros((2, 0)),
-    )
-    if design.has_scales:
-        log_scale = np.array([values[f"log_{name}"] for name in _SCALES])
-        by_party = np.array([values[f"log_{name}_party"] for name in _SCALES])
-        steps = values["delta_step"] / np.sqrt(step_precision(design, by_party))
-        delta = walk.unroll(design.walk, steps, np.ones(len(steps)))
-    return State(values["ideal_point"], values["alpha"], values["beta"], delta, log_scale, by_party)
+def _listed(parameter: Any) -> list[Any]:
+    several = isinstance(parameter, list | tuple) and all(np.ndim(part) for part in parameter)
+    return [] if parameter is None else list(parameter) if several else [parameter]
+
+
+def _of_length(value: Any, name: str, length: int, unit: str) -> Any:
+    """The kernel checks no bounds, and a longer vector would be read as if it were shorter."""
+    value = pt.cast(pt.as_tensor(value), "float64")
+    shape = tuple(value.shape.eval(mode="FAST_COMPILE").tolist())
+    if shape != (length,):
+        raise ValueError(
+            f"{name} needs one value for each {unit} in model_coords(data): {length:,}, not {shape}"
+        )
+    return pt.specify_shape(value, length)

@@ -12,13 +12,15 @@ from pytensor.graph import ancestors, clone_replace
 from pytensor.graph.basic import equal_computations
 
 from party_loyalty.models.design import make_design
-from party_loyalty.models.priors import Prior
-from party_loyalty.models.pymc.builder import build_model, to_point, to_state
-from party_loyalty.models.sampler.chain import WARM_UP, Chain, rough_mode, spread_start
+from party_loyalty.models.priors.settings import Prior
+from party_loyalty.models.pymc.builder import build_model
+from party_loyalty.models.sampler.chain import WARM_UP, Chain, learn
+from party_loyalty.models.sampler.plan import Plan
+from party_loyalty.models.sampler.starts import rough_mode, spread_start
 
 
 class LoyaltyStep(BlockedStep):
-    """One sweep of the blocked sampler a draw: ``pm.sample(step=LoyaltyStep(data=data), tune=150)``.
+    """One sweep of the blocked sampler a draw: ``pm.sample(step=LoyaltyStep(data=data))``.
 
     The moves are derived for ``build_model(data, prior)``, so any other model is refused. Each chain finds
     its own start near the mode, unless ``find_start=False`` tells it to use PyMC's initial point.
@@ -59,9 +61,11 @@ class LoyaltyStep(BlockedStep):
     def step(self, point: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], list[dict[str, Any]]]:
         design = self.design
         if self.chain is None:
-            start = spread_start(design, self.mode, self.rng) if self.mode else to_state(design, point)
-            self.chain = Chain(design, start, self.rng, self.warm_up)
-        return point | to_point(design, self.chain.sweep()), [{}]
+            start = spread_start(design, self.mode, self.rng) if self.mode else design.from_point(point)
+            self.chain = Chain(Plan(design), start, self.rng, self.warm_up)
+        if self.chain.sweeps in self.chain.lessons:
+            learn([self.chain])
+        return point | design.to_point(self.chain.sweep()), [{}]
 
 
 def _same_density(model: pm.Model, reference: pm.Model) -> bool:

@@ -1,63 +1,72 @@
-"""Starting values from the votes alone."""
+"""Starting values from the votes alone, and the mode that they lead to."""
 
 import numpy as np
 
-from party_loyalty.data_prep.errors import DataError
-from party_loyalty.models.design import Design, congress_rows
-from party_loyalty.models.target import State, log_scale_prior_mean
+from party_loyalty.models.design import Design, State
+from party_loyalty.models.posterior.levels import Caucuses
+from party_loyalty.models.sampler.mode import MAX_SWEEPS, TOLERANCE, Mode, climb, settle
+from party_loyalty.models.sampler.moves import gauge
+from party_loyalty.models.sampler.moves.scales import SharedValues
+from party_loyalty.models.sampler.panels import find_panels, join_panels, not_on_one_scale
 
-_POWER_ITERATIONS = 8
-_ROWS_FOR_A_START = 400
+_CLEAR_LEAD = 3.0  # in log posterior, of a panel's better direction over its mirror image
+_FEW_SHARED = 10
 
 
-def rough_state(design: Design) -> State:
-    """Each Congress's first principal component, turned to agree with those that share its members.
+def find_mode(design: Design, *, tolerance: float = TOLERANCE, max_sweeps: int = MAX_SWEEPS) -> Mode:
+    return climb(design, design.state(first_ideal_points(design)), tolerance=tolerance, max_sweeps=max_sweeps)
 
-    Raises ``DataError`` if the Congresses are not on one scale.
+
+def rough_mode(design: Design) -> State:
+    """The mode of ideology alone, near enough to start from, with every pull at zero.
+
+    At the whole posterior's mode a party's level is far from where the posterior's mass lies.
     """
-    layout = design.layout
-    components = {}
-    for congress, rows in congress_rows(layout):
-        voted = layout.vote[rows].any(axis=0)
-        every = max(1, (rows.stop - rows.start) // _ROWS_FOR_A_START)
-        component = _first_component(layout.vote[rows][::every, voted])
-        components[congress] = layout.column_legislator[congress, voted], component
+    alone = Design(design.data, design.prior, design.ideology) if design.loyalty else design
+    state = find_mode(alone, tolerance=0.05, max_sweeps=40).state
+    return design.state(alone.ideal_points(state.members), state.rollcalls)
 
-    total, count = np.zeros((2, design.n_legislators))
-    while components:
-        overlaps = {c: np.count_nonzero(count[np.unique(members)]) for c, (members, _) in components.items()}
-        # One shared member would fix the shift, but neither the stretch nor which side is which.
-        if count.any() and max(overlaps.values()) < 2:
-            apart = ", ".join(map(str, design.data["congress"].values[list(components)]))
-            raise DataError(
-                f"Congress {apart} shares fewer than two members with the others, so they are not on one "
-                "scale; fit them separately, or check that a member has the same id in every Congress"
+
+def spread_start(design: Design, mode: State, rng: np.random.Generator) -> State:
+    """A start that is further from the mode than the posterior reaches, in each party's loyalty too."""
+    state = gauge.best_stretch(design, mode, by_volume=True)
+    members = state.members.copy()
+    x = design.ideal_points(members)
+    x += rng.normal(0, 0.1 * x.std(), x.shape)
+    for effect, units in zip(design.loyalty, design.units[len(x) :], strict=True):
+        caucuses = Caucuses(design.data, effect.labels)
+        members[units] += rng.normal(0, 0.25, len(caucuses))[caucuses.of_seat]
+    scales = design.scales([effect.prior.draw_scales(rng, 0.5) for effect in design.effects])
+    return settle(design, SharedValues(design).move(State(members, state.rollcalls, scales)), 0.3)[0]
+
+
+def first_ideal_points(design: Design) -> np.ndarray:
+    """Where few members link a panel to the rest, both of its directions are tried, and the likelier is kept.
+
+    Raises ``DataError`` if the votes do not put everyone on one scale.
+    """
+    data, flipped = design.data, set[int]()
+    panels = find_panels(data, len(design.ideology))
+    x, links = join_panels(data, panels)
+    if not (doubtful := [link for link in links if link.doubtful]):
+        return x
+    alone = Design(data, design.prior, design.ideology)
+
+    def mode_from(start: np.ndarray) -> tuple[np.ndarray, float]:
+        mode = climb(alone, alone.state(start), tolerance=0.02, max_sweeps=100)
+        return alone.ideal_points(mode.state.members), mode.log_density
+
+    x, level = mode_from(x)
+    for link in doubtful:
+        other, other_level = mode_from(join_panels(data, panels, flipped | {link.panel})[0])
+        mirrored = np.cov(x[0, link.new], other[0, link.new])[0, 1] < 0
+        if mirrored and abs(other_level - level) < _CLEAR_LEAD and len(link.shared) < _FEW_SHARED:
+            rest = np.setdiff1d(panels[link.panel].legislators, link.shared)
+            earlier = np.setdiff1d(
+                np.arange(x.shape[1]), np.concatenate([k.new for k in links[links.index(link) :]])
             )
-        members, component = components.pop(max(overlaps, key=overlaps.__getitem__))
-        np.add.at(total, members, component if total[members] @ component >= 0 else -component)
-        np.add.at(count, members, 1)
-
-    log_scale = log_scale_prior_mean(design)
-    return State(
-        x=total / np.maximum(count, 1),
-        alpha=np.zeros(len(layout.vote)),
-        beta=np.zeros(len(layout.vote)),
-        delta=np.zeros(len(design.seats)),
-        log_scale=log_scale,
-        log_party_scale=np.repeat(log_scale[:, None], len(design.parties), axis=1),
-    )
-
-
-def _first_component(vote: np.ndarray) -> np.ndarray:
-    """With mean 0 and sd 1, and scaled so that absence does not make a member look moderate."""
-    cast = np.abs(vote).astype(np.float32)
-    centred = vote - cast * (vote.sum(axis=1, keepdims=True) / np.maximum(cast.sum(axis=1, keepdims=True), 1))
-    centred = centred.astype(np.float32)
-    loading = centred @ centred[np.argmax(np.square(centred).sum(axis=1))]
-    for _ in range(_POWER_ITERATIONS):
-        loading /= np.linalg.norm(loading) + 1e-12
-        component = loading @ centred / (loading**2 @ cast + 0.01)
-        loading = centred @ component
-    if component.std() == 0:
-        component = np.cos(np.arange(len(component)))
-    return (component - component.mean()) / (component.std() or 1.0)
+            cause = f"are linked by only {len(link.shared)} members, too alike to tell which side is which"
+            raise not_on_one_scale(data, earlier, rest, cause)
+        if other_level > level:
+            x, level, flipped = other, other_level, flipped | {link.panel}
+    return x

@@ -2,15 +2,14 @@ import numpy as np
 import pytest
 
 from party_loyalty import simulate
-from party_loyalty.models import build_model
 from party_loyalty.models.design import make_design
-from party_loyalty.models.priors import PRIOR_KINDS
-from party_loyalty.models.sampler.chain import Chain, rough_mode, spread_start
+from party_loyalty.models.priors.settings import PRIOR_KINDS
+from party_loyalty.models.pymc.builder import model_of
 
 
 @pytest.fixture(scope="session")
 def tiny():
-    return simulate(legislators=24, rollcalls=40, congresses=3, signal_share=0.35, seed=2).data
+    return simulate(legislators=24, rollcalls=40, congresses=3, signal_share=0.15, seed=2).data
 
 
 @pytest.fixture(scope="session", params=PRIOR_KINDS)
@@ -18,15 +17,17 @@ def kind(request):
     return request.param
 
 
-@pytest.fixture(scope="session")
-def model(tiny, kind):
-    return build_model(tiny, kind)
+@pytest.fixture(scope="session", params=[*PRIOR_KINDS, "wide"])
+def design(request, tiny):
+    """Each prior, and a model with two dimensions and a second principal, who addresses every third seat."""
+    if request.param != "wide":
+        return make_design(tiny, request.param)
+    signal = np.random.default_rng(0).integers(-1, 2, (tiny.sizes["rollcall"], 2), np.int8) * np.int8([0, 1])
+    audience = (np.arange(tiny.sizes["seat"]) % 3 == 0).astype(int)
+    data = tiny.assign(faction_signal=(("rollcall", "audience"), signal), faction_audience=("seat", audience))
+    return make_design(data, dimensions=2)
 
 
 @pytest.fixture(scope="session")
-def warm_chain(tiny, kind):
-    design, rng = make_design(tiny, kind), np.random.default_rng(0)
-    chain = Chain(design, spread_start(design, rough_mode(design), rng), rng)
-    for _ in range(chain.tune):
-        chain.sweep()
-    return chain
+def model(design):
+    return model_of(design)

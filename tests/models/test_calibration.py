@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-DRAWS, THIN = 9, 15
+DRAWS, THIN = 9, 8
 
 
 @pytest.fixture(scope="module")

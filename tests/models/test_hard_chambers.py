@@ -1,7 +1,9 @@
 """Chambers at the edge of the model give a sound answer or a clear message."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.special import ndtr
 
 from party_loyalty import DataError, fit, load_votes, simulate
 from party_loyalty.data_prep import long_votes
@@ -28,6 +30,11 @@ def fitted(votes, **options):
     run = fit(load(votes, **options), progress=False, cores=1)
     assert run.converged
     return run.scores.set_index(["legislator", "congress"]).sort_index()
+
+
+def walk_of(data):
+    (pull,) = make_design(data).loyalty
+    return data["seat_legislator"].values[pull.labels], pull.prior.spread
 
 
 def veterans(votes):
@@ -59,12 +66,12 @@ def test_perfect_party_line_voting_gives_no_scores(votes):
 def test_a_gap_in_service_or_in_signals_widens_the_step(votes):
     absent = veterans(votes)[0]
     data = load(votes[(votes["legislator"] != absent) | (votes["congress"] != 2)])
-    design = make_design(data)
-    assert design.walk.elapsed[data["seat_legislator"].values[design.seats] == absent].tolist() == [1, 2]
+    seats, walk = walk_of(data)
+    assert walk.elapsed[seats == absent].tolist() == [1, 2]
 
     votes.loc[votes["congress"] == 2, "signal"] = 0
-    links = make_design(load(votes)).walk
-    assert set(links.elapsed[links.previous >= 0]) == {2}
+    _, walk = walk_of(load(votes))
+    assert set(walk.elapsed[walk.depth > 0]) == {2}
     scores = fitted(votes)
     assert set(scores.xs(2, level="congress")["verdict"]) == {"no_signal"}
     assert (scores["loyalty"].isna() == (scores.index.get_level_values("congress") == 2)).all()
@@ -74,9 +81,8 @@ def test_a_change_of_party_starts_a_new_walk(votes):
     member = veterans(votes)[0]
     away = (votes["legislator"] == member) & (votes["congress"] == 2)
     votes.loc[away, "party"] = "X"
-    data = load(votes)
-    design = make_design(data)
-    assert design.walk.previous[data["seat_legislator"].values[design.seats] == member].tolist() == [-1] * 3
+    seats, walk = walk_of(load(votes))
+    assert walk.depth[seats == member].tolist() == [0] * 3
 
 
 def test_one_party_only(chamber, votes):
@@ -93,3 +99,39 @@ def test_congresses_that_share_too_few_members_are_refused(votes, method, shared
     votes.loc[renamed, "legislator"] += 1000
     with pytest.raises(DataError, match=r"Congress 3 .* not on one scale"):
         fit(load(votes), method=method, progress=False)
+
+
+def test_a_party_too_small_for_an_average_has_no_scores(votes):
+    pair = votes["legislator"].isin(veterans(votes)[:2])
+    votes = votes.assign(party=votes["party"].mask(pair, "X"))
+    positions = (
+        votes.query("party == 'X'")
+        .drop_duplicates(["congress", "rollcall"])
+        .set_index(["congress", "rollcall"])
+    )
+    votes.loc[pair, "signal"] = votes[pair].join(positions["signal"].rename("own"), ["congress", "rollcall"])[
+        "own"
+    ]
+    run = fit(load(votes), method="mode", progress=False)
+    assert set(run.scores.query("party == 'X'")["verdict"]) == {"not_identified"}
+    assert run.identification.query("party == 'X'")["reason"].str.contains("too few members").all()
+    assert run.scores.query("party != 'X'")["loyalty"].notna().all()
+
+
+def test_every_draw_is_centred_within_party_and_term_without_the_leaders(votes):
+    run = fit(load(votes, leaders=veterans(votes)[:2]), progress=False, cores=1)
+    delta = run.draws["delta"].isel(seat=~run.scores["is_leader"].values)
+    assert np.abs(delta.groupby(["seat_congress", "seat_party"]).mean()).max() < 1e-6
+    assert run.draws["party_level"].std(["chain", "draw"]).min() > 0.03
+
+
+def test_government_against_opposition(shared):
+    folder = shared.parent / "cases" / "gov-opposition"
+    run = fit(load_votes(folder / "votes.csv", folder / "positions.csv"), progress=False)
+    scores = run.scores.merge(
+        pd.read_csv(folder / "truth.csv").rename(columns={"d": "pull"})[["legislator", "pull"]]
+    )
+    truth = 100 * ndtr(scores["pull"] - scores.groupby("party")["pull"].transform("mean"))
+    assert run.converged
+    assert 0.9 < truth.between(scores["loyalty_low"], scores["loyalty_high"]).mean() < 0.995
+    assert run.estimates["tau_party"].max() < 0.7

@@ -16,13 +16,15 @@ from party_loyalty.models.pymc.likelihood import log_likelihood
 @pytest.fixture(scope="module", params=["NUMBA", "FAST_COMPILE"])
 def value_and_gradient(request, tiny):
     inputs = pt.dvectors(4)
-    value = log_likelihood(make_design(tiny).layout, *inputs)
+    x, alpha, beta, delta = inputs
+    layout = make_design(tiny, "independent").layout
+    value = log_likelihood(layout, pt.concatenate([x, delta]), pt.stack([alpha, beta], axis=1))
     return pytensor.function(inputs, [value, *pytensor.grad(value, inputs)], mode=request.param)
 
 
 def reference(data, x, alpha, beta, delta):
     votes = long_votes(data)
-    keys = data[["seat_congress", "seat_legislator"]].to_dataframe().iloc[make_design(data).seats]
+    keys = data[["seat_congress", "seat_legislator"]].to_dataframe().iloc[make_design(data).loyalty[0].labels]
     seat = pd.MultiIndex.from_frame(keys).get_indexer(
         pd.MultiIndex.from_frame(votes[["congress", "legislator"]])
     )
@@ -42,7 +44,7 @@ def parameters(data, spread):
         rng.normal(size=data.sizes["legislator"]),
         alpha,
         beta,
-        rng.normal(size=len(make_design(data).seats)),
+        rng.normal(size=len(make_design(data).loyalty[0].labels)),
     )
 
 
@@ -60,8 +62,8 @@ def test_each_vote_is_accurate_from_minus_30_to_10(tiny):
     vote = np.zeros_like(layout.vote)
     vote[:, 0] = 1
     alpha = pt.dvector()
-    zeros = [np.zeros(size) for size in (tiny.sizes["legislator"], len(vote), 0)]
-    value = log_likelihood(layout._replace(vote=vote), zeros[0], alpha, *zeros[1:])
+    x = np.zeros(tiny.sizes["legislator"])
+    value = log_likelihood(layout._replace(vote=vote), x, pt.stack([alpha, 0 * alpha], axis=1))
     evaluate = pytensor.function([alpha], [value, pytensor.grad(value, alpha)], mode="FAST_COMPILE")
     for z in np.linspace(-30, 10, 161):
         total, gradient = evaluate(np.full(len(vote), -z))
@@ -69,9 +71,8 @@ def test_each_vote_is_accurate_from_minus_30_to_10(tiny):
         assert -gradient[0] == pytest.approx(np.exp(norm.logpdf(z) - log_ndtr(z)), rel=1e-5, abs=1e-5)
 
 
-@pytest.mark.parametrize("short", range(4))
+@pytest.mark.parametrize("short", [[0], [1, 2], [3]])
 def test_parameters_of_the_wrong_length_are_refused(value_and_gradient, tiny, short):
-    point = list(parameters(tiny, 1))
-    point[short] = point[short][:-1]
+    point = [values[:-1] if k in short else values for k, values in enumerate(parameters(tiny, 1))]
     with pytest.raises(ValueError, match="one value for each"):
         value_and_gradient(*point)

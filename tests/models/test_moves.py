@@ -1,141 +1,294 @@
-"""Each move's target against the PyMC model's own logp. Calibration then tests the acceptance ratios."""
+"""Each move, as the sampler calls it, against the PyMC model's own logp.
 
-from dataclasses import replace
+A rigged generator fixes a move's noise. The ratio that the move uses is the threshold at which it starts to
+accept. The right one is the change in PyMC's logp, plus the densities of the two proposals and any Jacobian,
+which are measured from what the move proposes and not read from its code.
+"""
+
+import inspect
+import types
+from copy import copy
+from unittest.mock import patch
 
 import numpy as np
 import pytest
+from scipy import stats
 
-from party_loyalty.models.kernel.votes import VALUE
-from party_loyalty.models.pymc.builder import to_point
-from party_loyalty.models.sampler.moves import gauge, newton, scales, stragglers
-from party_loyalty.models.sampler.moves.members import delta_prior
-from party_loyalty.models.sampler.moves.rollcalls import local_gaussian
-from party_loyalty.models.target import all_terms, log_density, signalled_terms, step_precision
+from party_loyalty.models.kernel import lines, responses
+from party_loyalty.models.kernel import rollcalls as rollcall_kernel
+from party_loyalty.models.priors import random_walk
+from party_loyalty.models.sampler.chain import Chain, warm_up
+from party_loyalty.models.sampler.moves import gauge, joint, members, rescale, rollcalls, scales, stragglers
+from party_loyalty.models.sampler.plan import Plan
+from party_loyalty.models.sampler.starts import rough_mode, spread_start
+
+CLOSE = {"abs": 3e-3}
+
+
+class Rigged:
+    """Gives this noise, and lets only one ``group`` be accepted: if its log ratio is above ``threshold``."""
+
+    def __init__(self, noise, group=0, threshold=-np.inf, uniform=0.5):
+        self.noise, self.group, self.threshold, self.uniform = noise, group, threshold, uniform
+
+    def standard_normal(self, size):
+        return self.noise.reshape(size).copy()
+
+    def random(self, size=None):
+        return self.uniform if size is None else np.full(size, self.uniform)
+
+    def chisquare(self, freedom, size):
+        return np.full(size, freedom)
+
+    def standard_exponential(self, size=None):
+        return (
+            -self.threshold
+            if size is None
+            else np.where(np.arange(size) == self.group, -self.threshold, -np.inf)
+        )
+
+
+def flat(state):
+    return np.concatenate([state.members, state.rollcalls.ravel(), *state.scales.values])
+
+
+class Bench:
+    def __init__(self, design, model):
+        rng = np.random.default_rng(0)
+        self.design, self.chain = (
+            design,
+            Chain(Plan(design), spread_start(design, rough_mode(design), rng), rng, 60),
+        )
+        warm_up([self.chain])
+        self.state, self.moves, self._logp = self.chain.state, self.chain.moves, model.compile_logp()
+
+    def change(self, other):
+        """In PyMC's logp. Its walks are in steps of unit variance, which the moves' are not."""
+        logp = []
+        for state in (self.state, other):
+            walks = zip(self.design.units, state.scales.values, strict=True)
+            volume = sum(np.log(state.scales.precision[units]).sum() / 2 for units, own in walks if len(own))
+            logp.append(self._logp(self.design.to_point(state)) + volume)
+        return logp[1] - logp[0]
+
+    def hold(self, move, size, free, *, proposed=None, jacobian=None, density=stats.norm.logpdf, **rigging):
+        """``move(state, rng)`` takes ``size`` normals, of which those at ``free`` decide what it proposes.
+
+        That is affine in them: the state, or else ``proposed(state, new)``. ``jacobian(rng)`` is of the rest.
+        """
+        noise = np.zeros(size)
+        noise[free] = np.random.default_rng(1).normal(0, 0.8, len(free))
+        new = move(self.state, Rigged(noise, **rigging))
+        proposed = proposed or (lambda start, end: flat(end))
+
+        def log_proposal(start, end):
+            units = [np.zeros(size), *(np.arange(size) == place for place in free)]
+            centre, *ahead = (proposed(start, move(start, Rigged(1.0 * unit, **rigging))) for unit in units)
+            spread = (np.array(ahead) - centre).T
+            needed = np.linalg.lstsq(spread, proposed(start, end) - centre)[0]
+            return np.sum(density(needed)) - np.linalg.slogdet(spread.T @ spread)[1] / 2
+
+        right = self.change(new) + log_proposal(new, self.state) - log_proposal(self.state, new)
+        right += jacobian(Rigged(noise, **rigging)) if jacobian else 0
+        assert not np.array_equal(flat(new), flat(self.state))
+        for margin in (-CLOSE["abs"], CLOSE["abs"]):
+            moved = move(self.state, Rigged(noise, threshold=right + margin, **rigging))
+            assert np.array_equal(flat(moved), flat(new if margin < 0 else self.state))
+
+    def hold_line(self, module, move, volume=lambda line, u: 0.0, call=0):
+        """The density that ``move`` slices along in that ``call``, with the state that a step leads to."""
+        asked = []
+
+        def step_along(line, u):
+            def sample(coefficients, width, rng, votes=None):
+                asked.append(
+                    (coefficients, votes or lines.LineVotes(np.zeros(99, int), *np.zeros((2, 0), "f4")))
+                )
+                return u * (np.arange(len(width)) == line) * (len(asked) == call + 1)
+
+            asked.clear()
+            with patch.object(module, "slice_sample", sample):
+                return move(self.state, np.random.default_rng(0))
+
+        still = self.change(step_along(0, 0.0))
+        for line in (0, len(asked[call][0]) - 1):
+            change = self.change(step_along(line, 0.05)) - still
+            ours = np.diff([lines.log_density(*asked[call], line, u) for u in (0.0, 0.05)])[0]
+            assert ours == pytest.approx(change + volume(line, 0.05), **CLOSE)
 
 
 @pytest.fixture(scope="module")
-def change(model, warm_chain):
-    """The change in PyMC's log-density from the chain's state, with delta centred as in the moves."""
-    design, compiled = warm_chain.design, model.compile_logp()
-
-    def logp(state):
-        jacobian = np.log(step_precision(design, state.log_party_scale)).sum() / 2 * design.has_scales
-        return compiled(to_point(design, state)) + jacobian
-
-    return lambda state: pytest.approx(logp(state) - logp(warm_chain.state), abs=2e-3)
+def bench(design, model):
+    return Bench(design, model)
 
 
-def nudged(state, name, index, amount=0.3):
-    values = getattr(state, name).copy()
-    values[index] += amount
-    return replace(state, **{name: values})
+def hold_rollcalls(bench):
+    for one in bench.moves.rounds:
+        rows, size = len(one.scope.layout.vote), bench.state.rollcalls.shape[1]
+        single = one.rollcalls.proposals._replace(steps=np.ones(rows, np.int64), skewed=np.ones(rows, bool))
+        move = rollcalls.RollcallMove(one.scope, single)
+        for uniform in (0.0, 0.9):  # the usual proposal, and Newton's
+            bench.hold(
+                lambda state, rng, move=move: move(state, rng)[0],
+                rows * size,
+                5 * size + np.arange(size),
+                density=stats.multivariate_t(np.zeros(size), df=rollcall_kernel.FREEDOM).logpdf,
+                group=5,
+                uniform=uniform,
+            )
 
 
-def test_the_whole_density(warm_chain, change):
-    design, state, rng = warm_chain.design, warm_chain.state, np.random.default_rng(0)
-    other = replace(state, **{name: rng.normal(values, 0.1) for name, values in vars(state).items()})
-    old, new = (log_density(design, s, all_terms(design, s)) for s in (state, other))
-    assert new - old == change(other)
+def hold_members(bench):
+    plan = bench.chain.plan
+    for scope in [*plan.scopes, plan.whole]:
+        typical, legislator = bench.moves.rounds[-1].typical, np.bincount(scope.blocks.legislator).argmax()
+
+        def move(state, rng, scope=scope, typical=typical):
+            return members.move_members(scope, state, scope.evaluate(state).seat, rng, -0.15, typical)[0]
+
+        own = np.flatnonzero(scope.blocks.legislator == legislator)
+        bench.hold(move, len(scope.blocks.entry), own, group=legislator)
 
 
-def test_a_rollcall(warm_chain, change):
-    design, state = warm_chain.design, warm_chain.state
-    other = nudged(nudged(state, "alpha", 45), "beta", 45)
-    old, new = (
-        local_gaussian.py_func(all_terms(design, s).rollcall[45], s.alpha[45], s.beta[45], 5.0**-2)[0]
-        for s in (state, other)
+def hold_joint(bench):
+    for one in bench.moves.rounds:
+        step = copy(one.joint)
+        step.__class__, step.angle = joint.JointMove, 0.9
+        shapes = np.array([step.displace(bench.state, t)[0].members for t in np.eye(len(step.axes))])
+
+        def move(state, rng, step=step):
+            return step(state, step.scope.evaluate(state), rng, False)[0]
+
+        def along(start, end, shapes=shapes - bench.state.members):
+            return np.linalg.lstsq(shapes.T, end.members - start.members)[0]
+
+        def jacobian(rng, step=step, move=move, along=along):
+            state, t = bench.state, along(bench.state, move(bench.state, rng))
+            bumps = [0, *np.eye(state.rollcalls.shape[1])]
+            centre, *ahead = (
+                step.displace(state._replace(rollcalls=state.rollcalls + b), t)[0].rollcalls for b in bumps
+            )
+            return np.linalg.slogdet(np.stack(ahead, axis=2) - centre[..., None])[1].sum()
+
+        bench.hold(move, len(step.axes), np.arange(len(step.axes)), proposed=along, jacobian=jacobian)
+
+
+def hold_rescale(bench):
+    for learned in bench.moves.rescales:
+        step = copy(learned)
+        step.__class__, entry = rescale.Rescale, step.scope.blocks.entry
+
+        def move(state, rng, step=step):
+            return step(state, step.scope.evaluate(state).seat, rng)[0]
+
+        def jacobian(rng, move=move, entry=entry):
+            bumps = [0, *np.eye(len(bench.state.members))[entry]]
+            centre, *ahead = (
+                move(bench.state._replace(members=bench.state.members + b), rng).members[entry] for b in bumps
+            )
+            return np.linalg.slogdet(np.array(ahead) - centre)[1]
+
+        free = np.flatnonzero(step.moving & (step.prior.group_of_scale == 1))
+        scales_of = lambda start, end, e=step.effect: end.scales.values[e]  # noqa: E731
+        bench.hold(move, len(step.moving), free, proposed=scales_of, jacobian=jacobian, group=1)
+
+
+def hold_stretch(bench):
+    gained = bench.design.data.sizes["legislator"] - bench.design.data.sizes["rollcall"]
+    bench.hold_line(
+        gauge, lambda state, rng: gauge.move_gauge(bench.design, state, rng), lambda line, u: gained * u
     )
-    assert new - old == change(other)
 
 
-def test_an_ideal_point(warm_chain, change):
-    design, state = warm_chain.design, warm_chain.state
-    other, prior = nudged(state, "x", 3), newton.independent(np.ones_like(state.x), np.zeros_like(state.x))
-    old, new = (newton.log_target(s.x, all_terms(design, s).legislator, prior)[3] for s in (state, other))
-    assert new - old == change(other)
+def hold_stragglers(bench):
+    for learned in bench.moves.stragglers:
+        bench.hold_line(stragglers, learned)
 
 
-def test_a_stragglers_ideal_point(warm_chain, change):
-    state, found = warm_chain.state, warm_chain.moves.stragglers
-    member, own = found.members[1], slice(*found.bounds[1:3])
-    slope, offset = stragglers.vote_lines(found, state.alpha, state.beta, state.delta)
-    other = nudged(state, "x", member)
-    old, new = (stragglers.log_conditional(s.x[member], slope[own], offset[own]) for s in (state, other))
-    assert new - old == change(other)
+def hold_scales(bench):
+    """The first call moves each party's scales, and the second both levels together."""
+    for call in (0, 1) if bench.moves.rescales else ():
+
+        def move(state, rng, call=call):
+            exact = types.SimpleNamespace(normal=lambda mean, sd: mean if call else overall.pop(0))
+            overall = [own[:2] for own in state.scales.values if len(own)]
+            return scales.move_scales(bench.design, state, exact)
+
+        bench.hold_line(random_walk, move, call=call)
 
 
-def test_every_delta(warm_chain, change, kind):
-    design, state = warm_chain.design, warm_chain.state
-    assert (len(design.seats) == 0) == (kind == "none")
-    prior = delta_prior(design, state)
-    for seat in range(len(design.seats)):
-        other, own = nudged(state, "delta", seat), design.walk.path == design.walk.path[seat]
-        old, new = (
-            newton.log_target(s.delta, signalled_terms(design, s).seat, prior)[own].sum()
-            for s in (state, other)
-        )
-        assert new - old == change(other)
+HOLDS = [hold_rollcalls, hold_members, hold_joint, hold_rescale, hold_stretch, hold_stragglers, hold_scales]
 
 
-def test_the_shift_is_drawn_from_its_conditional(warm_chain, change):
-    moved = [replace(warm_chain.state) for _ in range(3)]
-    for state, noise in zip(moved, (0, 2, -3), strict=True):
-        gauge.shift(warm_chain.design, state, noise)
-    top = change(moved[0]).expected
-    assert top - 2**2 / 2 == change(moved[1])
-    assert top - 3**2 / 2 == change(moved[2])
+@pytest.mark.parametrize("hold", HOLDS)
+def test_a_move_keeps_the_pymc_posterior(bench, hold):
+    hold(bench)
 
 
-def test_the_stretch(warm_chain, change):
-    best, members, rollcalls = gauge.best_stretch(warm_chain.design, warm_chain.state, -10)
-    other = replace(warm_chain.state)
-    gauge.stretch(other, best + 0.1)
-    old, new = (-(members * np.exp(2 * u) + rollcalls * np.exp(-2 * u)) / 2 for u in (-best, 0.1))
-    assert new - old == change(other)
+def test_exact_draws_are_from_their_conditionals(bench):
+    design, state, shared = bench.design, bench.state, bench.chain.plan.shared
+    last = np.arange(len(design.ideology)) == len(design.ideology) - 1
+    direction = np.random.default_rng(0).standard_normal(len(shared.entry))
+    draws = [lambda sds: gauge.shift(design, state, sds * last)]
+    if bench.moves.rescales:
+        draws.append(lambda sds: shared.move(state, sds * direction / np.linalg.norm(direction)))
+
+        def overall(sds):
+            values = [*state.scales.values[:-1], state.scales.values[-1].copy()]
+            mean, sd = design.effects[-1].prior.spread._overall_given(values[-1][2:])
+            values[-1][:2] = mean + sds * sd * np.array([0.6, 0.8])
+            return state._replace(scales=design.scales(values))
+
+        draws.append(overall)
+    for draw in draws:
+        for sds in (2.0, -3.0):
+            assert bench.change(draw(sds)) - bench.change(draw(0.0)) == pytest.approx(-(sds**2) / 2, **CLOSE)
 
 
-def test_the_joint_moves_are_reversible_and_know_their_slopes(warm_chain, change, kind):
-    design, state, moves = warm_chain.design, warm_chain.state, warm_chain.moves
-    for move in [moves.ideal_points] + [moves.deltas] * (kind != "none"):
-        t = np.random.default_rng(0).normal(0, 0.3, len(move.directions.member))
-        other, log_jacobian = move.displace(state, t)
-        old, new = (log_density(design, s, move.terms(s)) for s in (state, other))
-        assert new - old == change(other)
-        stretches = other.beta / state.beta if move is moves.ideal_points else 1.0
-        assert log_jacobian == pytest.approx(np.log(stretches).sum())
-        for name, values in vars(move.displace(other, -t)[0]).items():
-            np.testing.assert_allclose(values, getattr(state, name), atol=1e-9)
-        slope = (move.slope(state, move.terms(state)) + move.slope(other, move.terms(other))) / 2
-        assert slope @ t == pytest.approx(new - old + log_jacobian, abs=0.05)
+def test_slice_sampling_keeps_its_density():
+    """With these coefficients, 3 exp(2u) is chi-squared on 5 degrees of freedom."""
+    rng = np.random.default_rng(0)
+    start = u = np.log(rng.chisquare(5, 4000) / 3) / 2
+    for _ in range(5):
+        coefficients = np.column_stack([5 + 0 * u, 0 * u, 3 * np.exp(2 * u), 0 * u])
+        u = u + lines.slice_sample(coefficients, np.full(len(u), 2.0), rng)
+    assert stats.kstest(3 * np.exp(2 * u), stats.chi2(5).cdf).pvalue > 0.01
+    assert abs(np.corrcoef(start, u)[0, 1]) < 0.1
 
 
-@pytest.mark.parametrize("kind", ["random-walk"], indirect=True)
-def test_the_scales(warm_chain, change):
-    design, state = warm_chain.design, warm_chain.state
-    counts, squares = scales.step_sums(design, state.delta)
-    other = nudged(state, "log_party_scale", (1, 0))
-    old, new = (
-        scales.log_sd_terms(at, counts[1, 0], squares[1, 0])[VALUE]
-        - ((at - state.log_scale[1]) / 0.3) ** 2 / 2
-        for at in (state.log_party_scale[1, 0], other.log_party_scale[1, 0])
-    )
-    assert new - old == change(other)
-
-    mean, precision = scales.overall_conditional(design, state.log_party_scale)
-    other = nudged(state, "log_scale", 0)
-    old, new = (-precision * (s.log_scale[0] - mean[0]) ** 2 / 2 for s in (state, other))
-    assert new - old == change(other)
-
-
-@pytest.mark.parametrize("kind", ["random-walk"], indirect=True)
-def test_the_rescaling_of_the_walk(warm_chain, change):
-    design, state, move = warm_chain.design, warm_chain.state, warm_chain.moves.rescale
-    new_scales, terms = (
-        state.log_party_scale + np.array([[0.2, -0.1], [0.3, 0.1]]),
-        signalled_terms(design, state),
-    )
-    delta, _, log_ratio = move.propose(design, state, terms.seat, new_scales)
-    ahead = (nudged(state, "delta", seat, 1.0) for seat in range(len(delta)))
-    jacobian = [move.propose(design, other, terms.seat, new_scales)[0] - delta for other in ahead]
-    other = replace(state, delta=delta, log_party_scale=new_scales)
-    assert log_ratio.sum() - np.linalg.slogdet(jacobian)[1] == change(other)
+@pytest.mark.parametrize("design", ["random-walk"], indirect=True)
+@pytest.mark.parametrize(
+    ("hold", "module", "name", "term", "user"),
+    [
+        (hold_joint, joint, "JointMove", " + log_jacobian", joint),
+        (hold_joint, joint, "JointMove", " + (noise @ noise - miss @ miss / variance) / 2", joint),
+        (hold_joint, responses, "respond", "behind[i, i, row] / ", joint),
+        (hold_members, members, "move_members", " + np.log(here.sd / there.sd)", members),
+        (hold_members, members, "move_members", " + (noise**2 - miss**2 / variance) / 2", members),
+        (hold_members, members, "move_members", "new_prior - old_prior + ", members),
+        (hold_rescale, rescale, "Rescale", " + np.log(there.sd / here.sd)", rescale),
+        (hold_rescale, rescale, "Rescale", "np.log(precision[entry]) ", rescale),
+        (hold_rescale, rescale, "Rescale", " - (old - self.centre) ** 2", rescale),
+        (
+            hold_rollcalls,
+            rollcall_kernel,
+            "sample_rollcalls",
+            " + _log_hastings(size, old, new, forth, back)",
+            rollcalls,
+        ),
+        (hold_rollcalls, rollcall_kernel, "sample_rollcalls", " / forth[i, i]", rollcalls),
+        (hold_stretch, gauge, "move_gauge", " - rows", gauge),
+        (hold_scales, random_walk, "_step_log_sd", " - offset / prior_sd**2", random_walk),
+    ],
+)
+def test_deleting_a_term_is_caught(bench, monkeypatch, hold, module, name, term, user):
+    source = inspect.getsource(module).replace("@compiled\n", "").replace("@inner\n", "")
+    assert source.count(term) == 1
+    mutant = {}
+    exec(source.replace(term, ""), mutant)
+    function = mutant[name]
+    if hold in (hold_stretch, hold_scales):  # it must go on finding the patched slice sampler
+        function = types.FunctionType(function.__code__, vars(module))
+    monkeypatch.setattr(user, name, function)
+    with pytest.raises(AssertionError):
+        hold(bench)

@@ -7,11 +7,21 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 import pytest
+from scipy.special import log_ndtr
 
 from party_loyalty import Prior, simulate
-from party_loyalty.models import LoyaltyStep, build_model, model_coords, observe_votes, sample_posterior
-from party_loyalty.models.design import make_design
-from party_loyalty.models.pymc.builder import to_point, to_state
+from party_loyalty.models import (
+    LoyaltyStep,
+    build_model,
+    model_coords,
+    observe_votes,
+    predictor_blocks,
+    sample_posterior,
+    simulate_votes,
+)
+from party_loyalty.models.posterior.quantities import as_estimates
+from party_loyalty.models.pymc import nuts
+from party_loyalty.models.sampler.scope import Scope
 from party_loyalty.models.simulation import draw_from_prior
 
 QUIET = {"progressbar": False, "random_seed": 0}
@@ -29,14 +39,55 @@ def test_prior_predictive_votes_follow_the_prior_draws(tiny):
     assert (votes.values[0, 0, :40] * predictor >= 0).mean() > 0.9
 
 
-def test_the_walk_in_pymc_is_the_samplers_walk(tiny):
-    design, model = make_design(tiny), build_model(tiny)
-    state = draw_from_prior(design, np.random.default_rng(0))
-    point = to_point(design, state)
-    values = {model[name]: value for name, value in point.items()}
-    delta = model["delta"].eval(values, mode="FAST_COMPILE", on_unused_input="ignore")
-    np.testing.assert_allclose(delta, state.delta)
-    np.testing.assert_allclose(to_state(design, point).delta, state.delta)
+def test_the_pymc_model_is_the_samplers_and_the_predictors(design, model):
+    states = [draw_from_prior(design, np.random.default_rng(seed)) for seed in (0, 1)]
+    states = [state._replace(rollcalls=state.rollcalls / 5) for state in states]
+    scope, logp, point = Scope(design), model.compile_logp(), design.to_point(states[0])
+    ours = scope.log_density(states[0], scope.evaluate(states[0]))
+    again = design.from_point(point)
+    assert scope.log_density(again, scope.evaluate(again)) == pytest.approx(ours)
+    other = states[1]._replace(scales=states[0].scales)
+    change = scope.log_density(other, scope.evaluate(other)) - ours
+    assert logp(design.to_point(other)) - logp(point) == pytest.approx(change, abs=0.02)
+
+    estimates = as_estimates(design, states[0])
+    blocks = predictor_blocks(design.data, estimates)
+    likelihood = sum(log_ndtr((block.vote * z)[block.vote != 0]).sum() for block, z in blocks)
+    assert likelihood == pytest.approx(ours - design.log_prior(states[0]), rel=1e-5)
+    for variable in model.deterministics:
+        value = variable.eval(
+            {model[n]: v for n, v in point.items()}, mode="FAST_COMPILE", on_unused_input="ignore"
+        )
+        np.testing.assert_allclose(value, estimates[variable.name], atol=1e-9)
+
+
+def test_pymc_predicts_from_a_runs_joint_draws_and_refuses_the_others(tiny, kind):
+    tree, model = sample_posterior(tiny, kind, max_draws=50), build_model(tiny, kind)
+    joint = tree["joint"].to_dataset()
+    predicted = pm.sample_posterior_predictive(joint, model=model, **QUIET)["posterior_predictive"]["vote"]
+    rng = np.random.default_rng(0)
+    ours = [simulate_votes(tiny, joint.isel(chain=c, draw=d), rng)["vote"] for c, d in np.ndindex(4, 25)]
+    for rows in (slice(None), tiny["signal"].values.any(axis=1)):
+        agreement = [
+            (np.reshape(votes, np.shape(ours)) == tiny["vote"].values)[:, rows].mean()
+            for votes in (predicted.values, ours)
+        ]
+        assert agreement[0] == pytest.approx(agreement[1], abs=0.006)
+    for lacking in (
+        tree,
+        joint.drop_vars(["pull", "pull_step"] if kind != "none" else "beta", errors="ignore"),
+    ):
+        with pytest.raises(ValueError, match="group 'joint'"):
+            pm.sample_posterior_predictive(lacking, model=model, **QUIET)
+
+
+@pytest.mark.parametrize("extra", [-1, 1])
+@pytest.mark.parametrize(("place", "name"), list(enumerate(["ideal_point", "alpha", "beta", "delta"])))
+def test_observe_votes_refuses_a_wrong_length(tiny, place, name, extra):
+    sizes = [len(model_coords(tiny)[dim]) for dim in ("legislator", "rollcall", "rollcall", "seat")]
+    sizes[place] += extra
+    with pm.Model(), pytest.raises(ValueError, match=f"{name} needs one value for each"):
+        observe_votes(tiny, *(pm.Normal(f"v{k}", shape=size) for k, size in enumerate(sizes)))
 
 
 def test_the_step_method_samples_and_predicts(tiny):
@@ -51,7 +102,8 @@ def test_the_step_method_samples_and_predicts(tiny):
     assert (predicted == tiny["vote"]).mean() > 0.7
 
 
-def test_the_step_method_accepts_each_prior(tiny, kind, model):
+def test_the_step_method_accepts_each_prior(tiny, kind):
+    model = build_model(tiny, kind)
     assert LoyaltyStep(data=tiny, prior=kind, model=model).vars == model.value_vars
 
 
@@ -95,7 +147,7 @@ def test_the_step_method_refuses_part_of_the_model(tiny):
 def test_the_default_sampler_agrees_with_nuts(kind):
     data = simulate(legislators=30, rollcalls=40, congresses=2, signal_share=0.4, seed=3).data
     trees = [sample_posterior(data, kind, method=method, max_draws=400) for method in ("mcmc", "nuts")]
-    assert json.loads(trees[1].attrs["diagnostics"])["divergences"] <= 8
+    assert json.loads(trees[1].attrs["diagnostics"])["divergences"] == 0
     ours, theirs = (
         pd.concat(az.summary(tree, var_names=[name], round_to="none") for name in tree["posterior"].data_vars)
         for tree in trees
@@ -105,3 +157,10 @@ def test_the_default_sampler_agrees_with_nuts(kind):
         z = (ours[statistic] - theirs[statistic]) / error
         assert z.abs().max() < 4.5
         assert np.sqrt(np.mean(z**2)) < 1.5
+
+
+def test_divergences_that_shorter_steps_do_not_cure_fail_the_rule(monkeypatch):
+    monkeypatch.setattr(nuts, "ACCEPTANCES", (0.05, 0.1))
+    tree = sample_posterior(simulate(10, 20, 1, seed=1).data, "none", method="nuts", max_draws=50)
+    found = json.loads(tree.attrs["diagnostics"])
+    assert found["divergences"] > 0 and not found["converged"] and found["failed"][0] == "divergences"

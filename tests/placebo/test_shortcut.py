@@ -5,10 +5,11 @@ import pytest
 
 from party_loyalty.analysis.placebo.designs import make_lottery
 from party_loyalty.analysis.placebo.experiment import Experiment, fit_standard
+from party_loyalty.analysis.placebo.shortcut import recentre
 from party_loyalty.models import Prior
-from party_loyalty.models.coupling import Coupling
 from party_loyalty.models.design import make_design
-from party_loyalty.models.sampler.mode import find_mode
+from party_loyalty.models.sampler.scope import Scope
+from party_loyalty.models.sampler.starts import find_mode
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +54,9 @@ def test_recentring_undoes_a_small_displacement_from_the_mode(tiny_run):
     data = tiny_run.data
     design = make_design(data.isel(rollcall=data["signal"].values.any(axis=1)), "independent")
     mode, rng = find_mode(design).state, np.random.default_rng(0)
-    names = ("delta", "alpha", "beta")
-    moved = {name: rng.normal(getattr(mode, name) + 0.02, 0.01) for name in names}
-    (back,) = Coupling(design, [mode]).recentre([replace(mode, **moved)])
-    for name in names:
-        assert np.abs(getattr(back, name) - getattr(mode, name)).mean() < 0.002
+    pulls = np.arange(len(mode.members)) >= data.sizes["legislator"]
+    members, rollcalls = (rng.normal(0.02, 0.01, part.shape) for part in mode[:2])
+    moved = mode._replace(members=mode.members + pulls * members, rollcalls=mode.rollcalls + rollcalls)
+    (back,) = recentre(Scope.of_loyalty(design), [moved])
+    assert np.abs(back.members - mode.members)[pulls].mean() < 0.002
+    assert np.abs(back.rollcalls - mode.rollcalls).mean() < 0.002

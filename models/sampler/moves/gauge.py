@@ -1,46 +1,56 @@
-"""Shift and stretch the ideological scale. Alpha and beta follow exactly, so only the priors have a say."""
-
-import math
+"""Shift and stretch each dimension of ideology. Alpha and beta follow exactly, so only the priors have a say."""
 
 import numpy as np
 
-from party_loyalty.models.design import Design
-from party_loyalty.models.target import State
+from party_loyalty.models.design import Design, State
+from party_loyalty.models.kernel.lines import slice_sample
+
+_SLICE_SDS = 8
 
 
-def shift(design: Design, state: State, noise: float) -> None:
-    """Shift x by its Gaussian conditional's mean plus ``noise`` sds."""
-    precision = design.prior.rollcall_sd**-2
-    curvature = len(state.x) + precision * (state.beta @ state.beta)
-    slope = -state.x.sum() - precision * (state.alpha @ state.beta)
-    amount = slope / curvature + noise / math.sqrt(curvature)
-    state.x, state.alpha = state.x + amount, state.alpha + amount * state.beta
+def move_gauge(design: Design, state: State, rng: np.random.Generator) -> State:
+    dimensions = len(design.ideology)
+    state = shift(design, state, rng.standard_normal(dimensions))
+    members, rollcalls = _squares(design, state)
+    units, rows = design.ideology[0].prior.units, len(state.rollcalls)
+    coefficients = np.column_stack(
+        [np.full(dimensions, units - rows), np.zeros(dimensions), members, rollcalls]
+    )
+    width = np.full(dimensions, _SLICE_SDS / np.sqrt(2 * (units + rows)))
+    return stretch(design, state, slice_sample(coefficients, width, rng))
 
 
-def stretch(state: State, log_factor: float) -> None:
-    state.x, state.beta = state.x * math.exp(log_factor), state.beta * math.exp(-log_factor)
+def shift(design: Design, state: State, noise: np.ndarray) -> State:
+    """Shift each dimension in turn, by its Gaussian conditional's mean plus ``noise`` sds."""
+    members, rollcalls, steps = state.members.copy(), state.rollcalls.copy(), design.steps(state.members)
+    for k, (effect, at) in enumerate(zip(design.ideology, design.places, strict=False)):
+        alpha, beta, precision = rollcalls[:, 0], rollcalls[:, 1 + k], state.scales.precision[at]
+        unit_steps = effect.prior.steps @ np.ones(len(precision))
+        curvature = precision @ unit_steps**2 + design.rollcall_precision * (beta @ beta)
+        slope = -(precision * unit_steps) @ steps[at] - design.rollcall_precision * (alpha @ beta)
+        amount = slope / curvature + noise[k] / np.sqrt(curvature)
+        members[at] += amount
+        alpha += amount * beta
+    return State(members, rollcalls, state.scales)
 
 
-def best_stretch(design: Design, state: State, volume: float) -> tuple[float, float, float]:
-    """The u that maximises ``volume * u - (A exp(2u) + B exp(-2u)) / 2``, with the two summands' sizes there.
-
-    A and B are the priors' sums of squares for x and beta.
-    """
-    members, rollcalls = state.x @ state.x, state.beta @ state.beta / design.prior.rollcall_sd**2
-    squared = (volume + math.sqrt(volume**2 + 4 * members * rollcalls)) / (2 * members)
-    return math.log(squared) / 2, members * squared, rollcalls / squared
+def stretch(design: Design, state: State, log_factors: np.ndarray) -> State:
+    factors, rollcalls = np.exp(log_factors), state.rollcalls.copy()
+    for k, factor in enumerate(factors):
+        rollcalls[:, 1 + k] /= factor
+    state = design.with_ideal_points(state, design.ideal_points(state.members) * factors[:, None])
+    return state._replace(rollcalls=rollcalls)
 
 
-def move_gauge(design: Design, state: State, rng: np.random.Generator) -> None:
-    """An exact draw of the shift, and an independence step for the stretch from its Laplace approximation."""
-    shift(design, state, rng.standard_normal())
-    volume = len(state.x) - len(state.beta)
-    best, members, rollcalls = best_stretch(design, state, volume)
-    curvature = 2 * (members + rollcalls)
+def best_stretch(design: Design, state: State, *, by_volume: bool) -> State:
+    """Stretch to the priors' mode or, counting the volume that a stretch gains, to where their mass lies."""
+    members, rollcalls = _squares(design, state)
+    volume = by_volume * (design.ideology[0].prior.units - len(state.rollcalls))
+    squared = (volume + np.sqrt(volume**2 + 4 * members * rollcalls)) / (2 * members)
+    return stretch(design, state, np.log(squared) / 2)
 
-    def log_weight(u: float) -> float:
-        return volume * u - (members * math.exp(2 * u) + rollcalls * math.exp(-2 * u) - curvature * u * u) / 2
 
-    proposal = rng.standard_normal() / math.sqrt(curvature)
-    if log_weight(proposal) - log_weight(-best) > -rng.standard_exponential():
-        stretch(state, best + proposal)
+def _squares(design: Design, state: State) -> tuple[np.ndarray, np.ndarray]:
+    """The priors' sums of squares for each dimension's ideal points, and for its betas."""
+    members = design.ideal_points(state.scales.precision * design.steps(state.members) ** 2).sum(axis=1)
+    return members, design.rollcall_precision * np.array([beta @ beta for beta in state.rollcalls.T[1:]])

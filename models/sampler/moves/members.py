@@ -1,51 +1,60 @@
-"""Update ideal points and deltas. Given the roll calls, members are independent."""
+"""Update each member's values together. Given the roll calls and the shared values, members are independent.
 
-from dataclasses import replace
+The proposal is an autoregression towards the target's local Gaussian. For one parameter:
+
+    new = old + (1 - persistence) * slope / curvature + sqrt((1 - persistence^2) / curvature) * N(0, 1)
+
+Persistence near 1 takes the short steps that escape a tail. Negative persistence overshoots the centre, which
+speeds up the directions that alternating updates crawl along.
+"""
 
 import numpy as np
 
-from party_loyalty.models.design import Design
-from party_loyalty.models.sampler.moves import newton
-from party_loyalty.models.target import State, all_terms, signalled_terms, step_precision
+from party_loyalty.models.design import State
+from party_loyalty.models.kernel.votes import VALUE
+from party_loyalty.models.sampler.member_blocks import Factor
+from party_loyalty.models.sampler.scope import Scope
 
 OVERSHOOT = -0.15
-CAUTIOUS = 0.6  # the persistence that brings a member who never dissents back from the flat side
+CAUTIOUS = 0.6  # brings a member who never dissents back from the flat side
+
+_SHARES = np.array([0.95, 0.985])
 
 
-def move_ideal_points(
-    design: Design,
+def move_members(
+    scope: Scope,
     state: State,
     terms: np.ndarray,
     rng: np.random.Generator,
-    prior: tuple[np.ndarray, np.ndarray] | None = None,
+    usual: float,
     typical: np.ndarray | None = None,
-) -> None:
-    """A Newton-Metropolis step for each x. ``prior`` is a weight and a pull, by default of ``N(0, 1)``."""
+) -> tuple[State, np.ndarray]:
+    """A Newton-Metropolis step for each legislator. Takes and returns the seats' terms.
 
-    def terms_at(x: np.ndarray) -> np.ndarray:
-        return all_terms(design, replace(state, x=x)).legislator
+    ``usual`` is the usual persistence, and ``typical`` is the terms' average over warm-up.
+    """
+    blocks, legislators = scope.blocks, scope.design.data.sizes["legislator"]
 
-    gaussian = newton.independent(*(prior or (np.ones_like(state.x), np.zeros_like(state.x))))
-    state.x, _ = newton.step(state.x, terms, terms_at, gaussian, rng, OVERSHOOT, typical)
+    def approximate(at: State, terms: np.ndarray) -> tuple[Factor, np.ndarray, np.ndarray]:
+        """The local Gaussian, the step to its centre in sds, and each row's share of the log prior."""
+        factor = blocks.factor(at.scales, terms, typical)
+        prior = (at.scales.precision * scope.design.steps(at.members) ** 2)[blocks.entry] / -2
+        return factor, factor.whiten(scope.member_slopes(at, terms)[blocks.entry]), prior
 
+    persistence = np.array([usual, 0.8, 0.995])[_SHARES.searchsorted(rng.random(legislators))][
+        blocks.legislator
+    ]
+    noise, variance = rng.standard_normal(len(persistence)), 1 - persistence**2
+    here, to_centre, old_prior = approximate(state, terms)
+    displacement = here.displace((1 - persistence) * to_centre + np.sqrt(variance) * noise)
+    proposal = state._replace(members=blocks.moved(state.members, displacement))
+    new_terms = scope.evaluate(proposal).seat
+    there, back_to_centre, new_prior = approximate(proposal, new_terms)
+    miss = there.in_sds(displacement) + (1 - persistence) * back_to_centre
 
-def delta_prior(design: Design, state: State) -> newton.Gaussian:
-    return newton.Gaussian(design.walk, step_precision(design, state.log_party_scale), 0 * state.delta)
-
-
-def move_deltas(
-    design: Design,
-    state: State,
-    terms: np.ndarray,
-    rng: np.random.Generator,
-    persistence: float,
-    typical: np.ndarray | None = None,
-) -> np.ndarray:
-    """A Newton-Metropolis step for each member's whole walk. Takes and returns the seats' terms."""
-
-    def terms_at(delta: np.ndarray) -> np.ndarray:
-        return signalled_terms(design, replace(state, delta=delta)).seat
-
-    prior = delta_prior(design, state)
-    state.delta, terms = newton.step(state.delta, terms, terms_at, prior, rng, persistence, typical)
-    return terms
+    by_row = new_prior - old_prior + (noise**2 - miss**2 / variance) / 2 + np.log(here.sd / there.sd)
+    log_ratio = np.bincount(blocks.legislator, by_row, legislators)
+    log_ratio += np.bincount(blocks.seat_legislator, new_terms[VALUE] - terms[VALUE], legislators)
+    accepted = log_ratio > -rng.standard_exponential(legislators)
+    members = blocks.moved(state.members, np.where(accepted[blocks.legislator], displacement, 0))
+    return state._replace(members=members), np.where(accepted[blocks.seat_legislator], new_terms, terms)

@@ -1,60 +1,87 @@
-"""Move each party's tau and omega together with its deltas.
+"""Move a prior's scales together with its units.
 
-Each delta keeps its place, in sds, under a frozen Gaussian approximation of the likelihood. Deltas that the
-votes pin down stay put and the others stretch with the prior, so the scales move almost as if delta were
+Each unit keeps its place, in sds, under a frozen Gaussian approximation of the likelihood. Units that the
+votes pin down stay put and the others stretch with the prior, so the scales move almost as if the units were
 integrated out.
 """
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
-from party_loyalty.models import walk
-from party_loyalty.models.design import Design
-from party_loyalty.models.sampler.moves.members import delta_prior
-from party_loyalty.models.sampler.moves.newton import log_target
-from party_loyalty.models.target import OMEGA, State, signalled_terms
+from party_loyalty.models.design import Scales, State
+from party_loyalty.models.kernel.votes import SLOPE, VALUE, member_slopes
+from party_loyalty.models.sampler.member_blocks import Factor
+from party_loyalty.models.sampler.scope import Scope
+
+_WIDER = 1.3
 
 
-@dataclass(frozen=True)
 class Rescale:
-    """``weight`` and ``pull`` are the approximation."""
+    """For a ``scope`` of one effect. The approximation is learned from ``states``, and the scales from ``recent``."""
 
-    weight: np.ndarray
-    pull: np.ndarray
-    step_size: np.ndarray  # (2, party)
+    def __init__(self, scope: Scope, states: list[State], recent: list[State]) -> None:
+        design, blocks, (self.effect,) = scope.design, scope.blocks, scope.effects
+        self.scope, self.prior = scope, design.effects[self.effect].prior
+        self.seat_entry, (curvature,) = scope.layout.entry[self.effect], blocks.shape.term
+        terms = np.array([scope.evaluate(state).seat for state in states])
+        values = np.array([state.members[self.seat_entry] for state in states])
+        terms[:, SLOPE + self.effect] += terms[:, curvature] * values  # the slope where the value is zero
+        self.terms = terms.mean(axis=0)
+        self.pull = member_slopes(scope.layout.entry, self.terms, len(design.mean))[blocks.entry]
+        acts = self.seat_entry >= 0
+        self.weight = np.bincount(self.seat_entry[acts], self.terms[curvature, acts])[blocks.entry]
 
-    @classmethod
-    def learn(cls, design: Design, state: State, weight: np.ndarray, pull: np.ndarray) -> "Rescale":
-        precision = walk.step_precision(design.walk, state.log_party_scale)
-        _, carry, _ = walk.factor(design.walk, precision, weight, pull)
-        information = 2 * walk.sum_by_scale(design.walk, (1 - carry) ** 2, len(design.parties))
-        reach = np.where(information[OMEGA] > 0, 1.4, [[2.0], [0.0]])  # in one Congress omega has no say
-        return cls(weight, pull, reach / np.sqrt(information + design.prior.party_sd**-2))
-
-    def move(self, design: Design, state: State, terms: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """One random-walk step, accepted party by party. Takes and returns the seats' terms."""
-        scales = state.log_party_scale
-        new_scales = scales + self.step_size * rng.standard_normal(scales.shape)
-        delta, new_terms, log_ratio = self.propose(design, state, terms, new_scales)
-        accepted = log_ratio > -rng.standard_exponential(len(log_ratio))
-        state.log_party_scale = np.where(accepted, new_scales, scales)
-        state.delta = np.where(accepted[design.walk.party], delta, state.delta)
-        return np.where(accepted[design.walk.party], new_terms, terms)
-
-    def propose(
-        self, design: Design, state: State, terms: np.ndarray, new_scales: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The deltas that go with ``new_scales``, their terms, and each party's log acceptance ratio."""
-        links, scales, centre = design.walk, state.log_party_scale, state.log_scale[:, None]
-        old, new = delta_prior(design, state), delta_prior(design, replace(state, log_party_scale=new_scales))
-        here, there = (walk.factor(links, prior.precision, self.weight, self.pull) for prior in (old, new))
-        delta = walk.from_places(links, there, walk.to_places(links, here, state.delta))
-        new_terms = signalled_terms(design, replace(state, delta=delta)).seat
-        by_seat = (
-            log_target(delta, new_terms, new)
-            - log_target(state.delta, terms, old)
-            + np.log(there[2] / here[2] * np.sqrt(new.precision / old.precision))
+        scale = self.prior.scale_of_step[blocks.entry - design.places[self.effect].start]
+        self.row_group, self.groups = self.prior.group_of_scale[scale], self.prior.group_of_scale.max() + 1
+        self.seat_group = self.prior.group_of_scale[
+            self.prior.scale_of_step[design.effects[self.effect].unit]
+        ]
+        scales, seen = states[-1].scales, np.array([state.scales.values[self.effect] for state in recent])
+        learned = (
+            1 - (scales.precision * blocks.step_variances(blocks.factor(scales, self.terms)))[blocks.entry]
         )
-        squares = ((scales - centre) ** 2 - (new_scales - centre) ** 2).sum(axis=0)
-        return delta, new_terms, np.bincount(links.party, by_seat) + squares / design.prior.party_sd**2 / 2
+        information = 2 * np.bincount(scale, learned**2, len(self.prior.median_scales))
+        self.moving = (information > 0) & (self.prior.group_of_scale >= 0)
+        self.centre = seen.mean(axis=0)
+        self.sd = _WIDER * np.sqrt((1 / (information + design.prior.party_sd**-2) + seen.var(axis=0)) / 2)
+
+    def __call__(self, state: State, terms: np.ndarray, rng: np.random.Generator) -> tuple[State, np.ndarray]:
+        """Propose scales as warm-up saw them, and accept group by group. Takes and returns the seats' terms."""
+        scope, group, old = self.scope, self.prior.group_of_scale, state.scales.values[self.effect]
+        new = np.where(self.moving, self.centre + self.sd * rng.standard_normal(len(old)), old)
+        scales, steps = self._with(state.scales, new), scope.design.steps(state.members)
+        here, place = self._approximate(state.members, steps, state.scales)
+        there, new_place = self._approximate(state.members, steps, scales)
+        displacement = there.displace(new_place - place)
+        proposal = State(scope.blocks.moved(state.members, displacement), state.rollcalls, scales)
+        new_terms = scope.evaluate(proposal).seat
+
+        by_row = self._log_prior(proposal) - self._log_prior(state) + np.log(there.sd / here.sd)
+        by_scale = self.prior.log_density_of_scales(new) - self.prior.log_density_of_scales(old)
+        by_scale += ((new - self.centre) ** 2 - (old - self.centre) ** 2) / self.sd**2 / 2
+        log_ratio = np.bincount(self.row_group, by_row) + np.bincount(group[group >= 0], by_scale[group >= 0])
+        log_ratio += np.bincount(self.seat_group, new_terms[VALUE] - terms[VALUE], self.groups)
+        accepted = log_ratio > -rng.standard_exponential(self.groups)
+        members = scope.blocks.moved(state.members, np.where(accepted[self.row_group], displacement, 0))
+        moved = State(members, state.rollcalls, self._with(state.scales, np.where(accepted[group], new, old)))
+        return moved, np.where(accepted[self.seat_group], new_terms, terms)
+
+    def _with(self, scales: Scales, own: np.ndarray) -> Scales:
+        return self.scope.design.scales(
+            [own if e == self.effect else of for e, of in enumerate(scales.values)]
+        )
+
+    def _approximate(
+        self, members: np.ndarray, steps: np.ndarray, scales: Scales
+    ) -> tuple[Factor, np.ndarray]:
+        """The approximate posterior under these scales, and the step from ``members`` to its centre in sds."""
+        entry, factor = self.scope.blocks.entry, self.scope.blocks.factor(scales, self.terms)
+        slopes = (
+            self.pull - self.weight * members[entry] + self.scope.design.prior_slopes(steps, scales)[entry]
+        )
+        return factor, factor.whiten(slopes)
+
+    def _log_prior(self, state: State) -> np.ndarray:
+        precision, entry = state.scales.precision, self.scope.blocks.entry
+        return (
+            np.log(precision[entry]) - precision[entry] * self.scope.design.steps(state.members)[entry] ** 2
+        ) / 2

@@ -1,69 +1,48 @@
-"""Update the random walk's scales, given delta."""
-
-from functools import partial
+"""Update what the members share, given their own values: the priors' scales, and the parties' levels."""
 
 import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
 
-from party_loyalty.models import walk
-from party_loyalty.models.design import Design
-from party_loyalty.models.sampler.moves import newton
-from party_loyalty.models.target import State, log_scale_prior_mean
-
-
-def overall_conditional(design: Design, log_party_scale: np.ndarray) -> tuple[np.ndarray, float]:
-    """Mean and precision of log tau and log omega, given the parties'."""
-    overall, party = design.prior.overall_sd**-2, design.prior.party_sd**-2
-    precision = overall + party * len(design.parties)
-    return (
-        overall * log_scale_prior_mean(design) + party * log_party_scale.sum(axis=1)
-    ) / precision, precision
+from party_loyalty.models.design import Design, Scales, State
+from party_loyalty.models.sampler.member_blocks import step_pairs
 
 
-def step_sums(design: Design, delta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The number of steps that each party's tau and omega govern, and their sum of squares."""
-    links, n_parties = design.walk, len(design.parties)
-    squares = walk.steps(links, delta) ** 2 / links.elapsed
-    counts = walk.sum_by_scale(links, np.ones(len(delta)), n_parties)
-    return counts, walk.sum_by_scale(links, squares, n_parties)
-
-
-def log_sd_terms(log_sd: np.ndarray, count: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    """Value, slope and curvature of the log-likelihood of centred normal samples."""
-    scaled = squares * np.exp(-2 * log_sd)
-    return np.array([-count * log_sd - scaled / 2, scaled - count, 2 * scaled])
-
-
-def move_scales(design: Design, state: State, rng: np.random.Generator) -> None:
-    """Given delta: each party's scales, then the overall ones, then both levels together."""
-    n_parties, prior = len(design.parties), design.prior
-    counts, squares = step_sums(design, state.delta)
-
-    centre = np.repeat(state.log_scale, n_parties)
-    scales = _step_log_sd(
-        state.log_party_scale.ravel(), counts.ravel(), squares.ravel(), centre, prior.party_sd, rng
+def move_scales(design: Design, state: State, rng: np.random.Generator) -> State:
+    squares = design.steps(state.members) ** 2
+    parts = zip(design.effects, state.scales.values, design.places, strict=True)
+    return state._replace(
+        scales=design.scales([e.prior.move_scales(own, squares[at], rng) for e, own, at in parts])
     )
-    scales = scales.reshape(2, n_parties)
-
-    mean, precision = overall_conditional(design, scales)
-    overall = mean + rng.standard_normal(2) / np.sqrt(precision)
-
-    # Where the votes say little, as about omega in a single Congress, the two levels hold each other back.
-    offsets = scales - overall[:, None]
-    pooled = (squares * np.exp(-2 * offsets)).sum(axis=1)
-    centre = log_scale_prior_mean(design)
-    state.log_scale = _step_log_sd(overall, counts.sum(axis=1), pooled, centre, prior.overall_sd, rng)
-    state.log_party_scale = state.log_scale[:, None] + offsets
 
 
-def _step_log_sd(
-    log_sd: np.ndarray,
-    count: np.ndarray,
-    squares: np.ndarray,
-    prior_mean: np.ndarray,
-    prior_sd: float,
-    rng: np.random.Generator,
-) -> np.ndarray:
-    """A Newton-Metropolis step for the log sds of centred normal samples with these sums of squares."""
-    terms = partial(log_sd_terms, count=count, squares=squares)
-    prior = newton.independent(np.full(len(log_sd), prior_sd**-2), prior_mean / prior_sd**2)
-    return newton.step(log_sd, terms(log_sd), terms, prior, rng)[0]
+class SharedValues:
+    """The values that belong to no unit. No vote reads them, so they are Gaussian given the rest."""
+
+    def __init__(self, design: Design) -> None:
+        spans = zip(design.units, design.places, strict=True)
+        self.design, self.entry = (
+            design,
+            np.concatenate([np.arange(units.stop, at.stop) for units, at in spans]),
+        )
+        size = len(self.entry)
+        step, one, other, weight = step_pairs(design.step_matrix[:, self.entry])
+        self._curvature = sparse.csr_array(
+            (weight, (one * size + other, step)), (size * size, len(design.mean))
+        )
+
+    def sd(self, scales: Scales) -> np.ndarray:
+        """Of each, given everything else."""
+        return (self._curvature @ scales.precision)[:: len(self.entry) + 1] ** -0.5
+
+    def move(self, state: State, noise: np.ndarray | float = 0.0) -> State:
+        """Set them to their conditional mean plus ``noise`` sds."""
+        design, size = self.design, len(self.entry)
+        if not size:
+            return state
+        lower, _ = lapack.dpotrf((self._curvature @ state.scales.precision).reshape(size, size), lower=True)
+        slopes = design.prior_slopes(design.steps(state.members), state.scales)[self.entry]
+        sds = lapack.dtrtrs(lower, slopes, lower=True)[0] + noise
+        members = state.members.copy()
+        members[self.entry] += lapack.dtrtrs(lower, sds, lower=True, trans=1)[0]
+        return state._replace(members=members)

@@ -4,92 +4,52 @@ A Speaker who casts a few party-line votes has a wall on one side and only the p
 proposal suits that, but such members' votes are few, so many evaluations cost little.
 """
 
-from typing import NamedTuple
-
 import numpy as np
+from scipy import sparse
 
-from party_loyalty.models.design import Design, congress_rows
-from party_loyalty.models.kernel.jit import compiled
-from party_loyalty.models.kernel.link import f32, log_cdf_and_mills
-from party_loyalty.models.target import State
+from party_loyalty.data_prep.blocks import seat_legislators, vote_blocks
+from party_loyalty.models.design import Design, State
+from party_loyalty.models.kernel.lines import LineVotes, slice_sample, vote_lines
+from party_loyalty.models.kernel.votes import curvature_at
 
 _SHARE_OF_VOTES, _LEAST_VOTES = 0.01, 5000
 _WIDTH = 4.0  # in prior sds
 
 
-class Stragglers(NamedTuple):
-    """Some members and their votes. The votes of member k are ``bounds[k]:bounds[k + 1]``."""
+class Stragglers:
+    """Shifts one dimension over the careers with the least ``typical`` curvature in it, as many as a budget allows."""
 
-    members: np.ndarray
-    bounds: np.ndarray
-    row: np.ndarray
-    vote: np.ndarray
-    signal: np.ndarray
-    seat: np.ndarray
+    def __init__(self, design: Design, dimension: int, typical: np.ndarray) -> None:
+        self.design, self.dimension = design, dimension
+        legislator, entry = seat_legislators(design.data), design.layout.entry[dimension]
+        cast = np.concatenate([np.count_nonzero(block.vote, axis=0) for block in vote_blocks(design.data)])
+        order = np.argsort(
+            np.bincount(legislator, typical[curvature_at.py_func(len(design.effects), dimension, dimension)])
+        )
+        bounds = np.append(0, np.cumsum(np.bincount(legislator, cast)[order])).astype(np.int64)
+        budget = max(_SHARE_OF_VOTES * design.layout.vote.size, _LEAST_VOTES)
+        self.bounds = bounds[: bounds.searchsorted(budget) + 1]
 
+        line = np.argsort(order)[legislator]
+        seats = np.argsort(line, kind="stable")[: np.count_nonzero(line < len(self.bounds) - 1)]
+        term = design.terms[design.terms[:, 3].searchsorted(seats, "right")]
+        self.spells = np.column_stack([seats, seats - term[:, 2], term[:, :2]])
+        cells = np.unique([entry[seats], line[seats]], axis=1)
+        self.lines = sparse.csr_array(
+            (np.ones(cells.shape[1]), cells), (len(design.mean), len(self.bounds) - 1)
+        )
+        self.line_steps = (design.step_matrix @ self.lines).T.tocsr()
+        self.squared_steps = self.line_steps.power(2)
 
-def find_stragglers(design: Design, curvature: np.ndarray) -> Stragglers:
-    """The members with the least ``curvature``, as many as a fixed share of the votes allows."""
-    layout, rows = design.layout, dict(congress_rows(design.layout))
-    budget = max(_SHARE_OF_VOTES * layout.vote.size, _LEAST_VOTES)
-    members, cells = [], []
-    for member in np.argsort(curvature):
-        places = [np.empty((3, 0), int)]
-        for congress, column in np.argwhere(layout.column_legislator == member):
-            span = rows.get(congress, slice(0, 0))
-            row = span.start + np.flatnonzero(layout.vote[span, column])
-            places.append(np.array(np.broadcast_arrays(row, column, layout.column_delta[congress, column])))
-        members.append(member)
-        cells.append(np.concatenate(places, axis=1))
-        budget -= cells[-1].shape[1]
-        if budget < 0:
-            break
-    row, column, seat = np.ascontiguousarray(np.concatenate(cells, axis=1))
-    bounds = np.cumsum([0, *(part.shape[1] for part in cells)])
-    signal = layout.signal[layout.signal_row[row], column]
-    return Stragglers(np.array(members), bounds, row, layout.vote[row, column], signal, seat)
-
-
-def move_stragglers(stragglers: Stragglers, state: State, rng: np.random.Generator) -> None:
-    slope, offset = vote_lines(stragglers, state.alpha, state.beta, state.delta)
-    state.x = _slice_sample(stragglers, state.x, slope, offset, rng)
-
-
-@compiled
-def log_conditional(x: float, slope: np.ndarray, offset: np.ndarray) -> float:
-    total, at = f32(0), f32(x)
-    for k in range(len(slope)):
-        total += log_cdf_and_mills(slope[k] * at + offset[k])[0]
-    return float(total) - x * x / 2
-
-
-@compiled
-def vote_lines(
-    found: Stragglers, alpha: np.ndarray, beta: np.ndarray, delta: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each vote's likelihood is ``Phi(slope * x + offset)``."""
-    slope, offset = np.empty(len(found.row), f32), np.empty(len(found.row), f32)
-    for k, row in enumerate(found.row):
-        loyalty = found.signal[k] * delta[found.seat[k]] if found.signal[k] else 0.0
-        slope[k], offset[k] = found.vote[k] * beta[row], found.vote[k] * (loyalty - alpha[row])
-    return slope, offset
-
-
-@compiled
-def _slice_sample(
-    found: Stragglers, x: np.ndarray, slope: np.ndarray, offset: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
-    """Neal's (2003) shrinkage, from an interval placed at random."""
-    x = x.copy()
-    for k, member in enumerate(found.members):
-        own = slice(found.bounds[k], found.bounds[k + 1])
-        level = log_conditional(x[member], slope[own], offset[own]) - rng.standard_exponential()
-        low = x[member] - _WIDTH * rng.random()
-        high = low + _WIDTH
-        while high - low > 1e-9:
-            new = rng.uniform(low, high)
-            if log_conditional(new, slope[own], offset[own]) > level:
-                x[member] = new
-                break
-            low, high = (new, high) if new < x[member] else (low, new)
-    return x
+    def __call__(self, state: State, rng: np.random.Generator) -> State:
+        design, precision = self.design, state.scales.precision
+        coefficients = np.zeros((self.lines.shape[1], 4))
+        coefficients[:, 0] = self.line_steps @ (-precision * design.steps(state.members))
+        coefficients[:, 1] = self.squared_steps @ precision
+        votes = vote_lines(
+            design.layout, state.members, state.rollcalls, self.dimension, self.spells, self.bounds[-1]
+        )
+        shifts = slice_sample(
+            coefficients, _WIDTH * coefficients[:, 1] ** -0.5, rng, LineVotes(self.bounds, *votes)
+        )
+        return state._replace(members=state.members + self.lines @ shifts)

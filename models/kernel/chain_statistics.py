@@ -11,7 +11,7 @@ from party_loyalty.models.kernel.jit import compiled
 _CHUNK = 128
 
 
-def mixing(draws: np.ndarray) -> np.ndarray:
+def ess_and_rhat(draws: np.ndarray) -> np.ndarray:
     """From draws ``(chain, draw, quantity)``, the rows bulk ESS, tail ESS (5% and 95%) and R-hat."""
     chains, half = 2 * len(draws), draws.shape[1] // 2
     size = chains * half

@@ -1,0 +1,98 @@
+"""What users read of a state: standardised ideal points and roll calls, scores within parties, and scales."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.models.design import Design, State
+from party_loyalty.models.posterior.levels import Caucuses
+from party_loyalty.models.posterior.orientation import standardise
+from party_loyalty.models.priors.base import Variables
+
+type Draws = dict[str, np.ndarray]
+
+
+class Quantities:
+    """Names the parameters of a design. ``reference`` holds ideal points that point the right way."""
+
+    def __init__(self, design: Design, reference: np.ndarray) -> None:
+        self.design, self.reference = design, reference
+        self.caucuses = {
+            effect.principal.prefix: Caucuses(design.data, effect.labels) for effect in design.loyalty
+        }
+        self.dims = {name: dims for name, (dims, _) in self._variables([design.state(reference)]).items()}
+
+    def of(self, states: Sequence[State]) -> Draws:
+        """Each quantity, with the states on its first axis."""
+        return {name: values for name, (_, values) in self._variables(states).items()}
+
+    def dataset(self, values: Draws, dims: dict[str, tuple[str, ...]] | None = None) -> xr.Dataset:
+        """Quantities, with or without leading chain and draw axes, under the data's coordinates."""
+        design, dims = self.design, self.dims | (dims or {})
+        leading = ("chain", "draw")[: values["ideal_point"].ndim - 1]
+        variables = {name: (leading + dims[name], array) for name, array in values.items()}
+        coords = coordinates(design)
+        for effect, (prefix, caucuses) in zip(design.loyalty, self.caucuses.items(), strict=True):
+            level = caucuses.as_table(values[f"{prefix}party_level"])
+            variables[f"{prefix}party_level"] = (*leading, "congress", f"{prefix}party"), level
+            for name in ("seat_legislator", "seat_congress", "seat_party"):
+                coords[prefix + name] = (effect.dim, design.data[name].values[effect.labels])
+        result = xr.Dataset(variables)
+        numbered = {str(dim): np.arange(size) for dim, size in result.sizes.items()}
+        unused = {"rollcall"} - set(numbered)
+        return result.assign_coords(
+            numbered | {name: of for name, of in coords.items() if name not in unused}
+        )
+
+    def estimates(self, state: State) -> xr.Dataset:
+        """One state, in the shape of a fit's ``estimates``."""
+        return self.dataset({name: values[0] for name, values in self.of([state]).items()})
+
+    def labels(self, name: str) -> list[str]:
+        """For each value of a quantity, words that say whose it is."""
+        data, keys = self.design.data, {}
+        for effect, (prefix, caucuses) in zip(self.design.loyalty, self.caucuses.items(), strict=True):
+            keys[effect.dim] = [
+                data[f"seat_{key}"].values[effect.labels] for key in ("legislator", "party", "congress")
+            ]
+            keys[f"{prefix}caucus"] = [caucuses.labels["party"], caucuses.labels["congress"]]
+            keys[f"{prefix}party"] = [caucuses.parties]
+        keys["legislator"] = [data["legislator"].values]
+        keys["rollcall"] = [data["rollcall_congress"].values, data["rollnumber"].values]
+        columns = keys[self.dims[name][0]] if self.dims[name] else [["overall"]]
+        return [f"{name}[{', '.join(map(str, row))}]" for row in zip(*map(pd.Index, columns), strict=True)]
+
+    def _variables(self, states: Sequence[State]) -> Variables:
+        design, members = self.design, np.array([state.members for state in states])
+        rollcalls = np.array([state.rollcalls.T for state in states])
+        x, rollcalls = standardise(design.ideal_points(members), rollcalls, self.reference)
+        found: Variables = {effect.name: ((effect.dim,), x[:, k]) for k, effect in enumerate(design.ideology)}
+        found |= {name: (("rollcall",), rollcalls[:, k]) for k, name in enumerate(design.rollcall_names)}
+        pulls = zip(design.loyalty, design.units[x.shape[1] :], self.caucuses.items(), strict=True)
+        for effect, units, (prefix, caucuses) in pulls:
+            delta, level = caucuses.split(members[:, units])
+            found |= {
+                f"{prefix}delta": ((effect.dim,), delta),
+                f"{prefix}party_level": ((f"{prefix}caucus",), level),
+            }
+        for e, each in enumerate(design.effects):
+            found |= each.prior.named_scales(np.array([state.scales.values[e] for state in states]))
+        return found
+
+
+def coordinates(design: Design) -> dict[str, Any]:
+    """The labels of a design's dimensions, which its PyMC model and its draws share."""
+    coords = {effect.dim: effect.labels for effect in design.effects}
+    coords["rollcall"] = np.arange(design.data.sizes["rollcall"])
+    for effect in design.loyalty:
+        caucuses = Caucuses(design.data, effect.labels)
+        coords |= {f"{effect.principal.prefix}party": caucuses.parties, "congress": caucuses.congresses}
+    return coords
+
+
+def as_estimates(design: Design, state: State) -> xr.Dataset:
+    """A state's ``Quantities``, pointing the way that it does."""
+    return Quantities(design, design.ideal_points(state.members)).estimates(state)

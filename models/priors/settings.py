@@ -1,0 +1,50 @@
+"""The numbers in the priors."""
+
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+
+_SHARED = ("base", "level", "settings")
+PRIOR_KINDS = (
+    *sorted(
+        (
+            m.name.replace("_", "-")
+            for m in pkgutil.iter_modules([str(Path(__file__).parent)])
+            if m.name not in _SHARED
+        ),
+        reverse=True,
+    ),
+    "none",
+)
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The prior on the pull of a party's signals, and on the roll calls. Ideal points are ``N(0, 1)``.
+
+    ``random-walk``: the pull is the party's level in that Congress, ``N(0, level_sd^2)``, plus the member's
+    walk. That starts at ``N(0, tau_p^2)`` and takes steps of ``N(0, omega_p^2 * Congresses elapsed)``. Each
+    party's ``log tau_p`` is ``N(log tau, party_sd^2)`` and ``log tau`` is ``N(log tau_median, overall_sd^2)``;
+    omega likewise. ``level_sd`` may be 0.
+    ``independent``: each pull is ``N(0, delta_sd^2)``. ``none``: there is no pull.
+    """
+
+    kind: str = "random-walk"
+    rollcall_sd: float = 5.0
+    delta_sd: float = 1.0
+    tau_median: float = 0.4
+    omega_median: float = 0.25
+    overall_sd: float = 0.5
+    party_sd: float = 0.3
+    level_sd: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.kind not in PRIOR_KINDS:
+            raise ValueError(f"unknown prior {self.kind!r}; choose from {', '.join(PRIOR_KINDS)}")
+        for name, value in vars(self).items():
+            if name != "kind" and (name, value) != ("level_sd", 0) and not 0 < value < float("inf"):
+                raise ValueError(f"{name} must be a positive number, not {value}")
+
+
+def as_prior(prior: str | Prior) -> Prior:
+    return Prior(prior) if isinstance(prior, str) else prior

@@ -1,0 +1,115 @@
+"""Find the directions in which alternating between members and roll calls crawls.
+
+A displacement of the members is slow if the roll calls can absorb it. Two are known for each party in each
+Congress: making it more loyal, and making its loyalty follow its ideology. Others, such as widening the gap
+between the parties or drifting from Congress to Congress, are eigenvectors of the share absorbed.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from party_loyalty.models.effects import Loyalty
+from party_loyalty.models.posterior.levels import Caucuses
+from party_loyalty.models.sampler.regression import Regression
+
+MIN_ABSORBED = 0.3
+MOST_DIRECTIONS = 96
+_MOST_SDS = 2
+
+
+class Directions(NamedTuple):
+    """Each row of the ``parts`` is a displacement of the members, followed by the roll calls' responses."""
+
+    parts: list[Any]  # matrices, dense or sparse
+    sources: np.ndarray  # of the responses
+    axes: np.ndarray  # combinations of the rows that are about one posterior sd long, and independent
+
+    def combine(self, weights: np.ndarray) -> np.ndarray:
+        total, done = np.float32(0), 0
+        for part in self.parts:
+            total = total + part.T @ weights[done : done + part.shape[0]].astype(np.float32)
+            done += part.shape[0]
+        return np.asarray(total)
+
+    def project(self, slopes: np.ndarray) -> np.ndarray:
+        return np.concatenate([part @ slopes for part in self.parts])
+
+    def newton_step(self, slopes: np.ndarray) -> np.ndarray:
+        """The members' step within these directions, for their ``slopes`` where the roll calls have none."""
+        flat = np.zeros(self.parts[0].shape[1], np.float32)
+        flat[: len(slopes)] = slopes
+        sds = self.axes @ self.project(flat)
+        return self.combine(np.clip(sds, -_MOST_SDS, _MOST_SDS) @ self.axes)[: len(slopes)]
+
+
+def find_directions(regression: Regression, *, search: bool = True) -> Directions | None:
+    """The known directions of the regression's effects and, with ``search``, the slowest others."""
+    known, design = _party_directions(regression), regression.scope.design
+    most = min((12 + 4 * len(design.terms)) * len(design.ideology), MOST_DIRECTIONS)
+    found = _slowest(regression, known, most) if search else np.empty((known.shape[0], 0))
+    basis, split = sparse.hstack([known, sparse.csr_array(found)], format="csr"), known.shape[1]
+    if not basis.shape[1]:
+        return None
+    responses, absorbed = regression.responses(basis)
+    rows = sparse.hstack([basis.T, responses], format="csr", dtype=np.float32)
+    parts = [part for part in (rows[:split], rows[split:].toarray()) if part.shape[0]]
+
+    given, prior = (
+        (basis.T @ (of @ basis)).toarray() for of in (regression.given_rollcalls, regression.prior)
+    )
+    shares, axes = linalg.eigh(absorbed, given)
+    # Noise can put a share above 1, but no direction is looser than the prior leaves it.
+    curvature = np.maximum(1 - shares, np.sum(axes * (prior @ axes), axis=0))
+    return Directions(parts, regression.sources, (axes / np.sqrt(curvature)).T)
+
+
+def _party_directions(regression: Regression) -> sparse.csr_array:
+    """Columns that move each party's pulls in each Congress: level, and in line with each dimension."""
+    scope, design = regression.scope, regression.scope.design
+    parts = []
+    for e, effect in enumerate(design.effects):
+        units = sparse.csr_array((effect.prior.units, 0))
+        if e in scope.effects and isinstance(effect, Loyalty):
+            caucus = Caucuses(design.data, effect.labels).of_seat
+            membership, sizes = sparse.eye_array(caucus.max() + 1, format="csr")[caucus], np.bincount(caucus)
+            shapes = [membership]
+            for k, x in enumerate(
+                regression.members[design.layout.entry[: len(design.ideology), effect.labels]]
+            ):
+                centred = x - (np.bincount(caucus, x) / sizes)[caucus]
+                shapes.append((sparse.diags_array(centred) @ membership)[:, sizes > 3 + k])
+            units = sparse.hstack(shapes, format="csr")
+        parts.append(effect.prior.with_shared(units))
+    return sparse.block_diag(parts, "csr")
+
+
+def _slowest(regression: Regression, known: sparse.csr_array, most: int) -> np.ndarray:
+    """As columns, the displacements that lose the most of their curvature, apart from the ``known`` ones."""
+    blocks, size = regression.scope.blocks, known.shape[0]
+    factor, rows = blocks.factor(regression.scales, regression.seat_terms), len(blocks.entry)
+    grams = [(term.entry, term.coupling.T @ term.coupling) for term in regression.terms]
+    given = regression.given_rollcalls[blocks.entry][:, blocks.entry]
+    known = known[blocks.entry]
+    known_slopes = (given @ known).T.tocsr()
+    inverse = np.linalg.inv((known_slopes @ known).toarray())
+
+    def displace(sds: np.ndarray) -> np.ndarray:
+        displacement = factor.displace(np.ascontiguousarray(sds.ravel(), float))
+        return blocks.moved(np.zeros(size), displacement - known @ (inverse @ (known_slopes @ displacement)))
+
+    def absorb(sds: np.ndarray) -> np.ndarray:
+        displacement, total = displace(sds).astype(np.float32), np.zeros(size)
+        for entry, gram in grams:
+            np.add.at(total, entry, (gram @ displacement[entry]).astype(float))
+        slopes = total[blocks.entry]
+        return factor.whiten(slopes - known_slopes.T @ (inverse @ (known.T @ slopes)))
+
+    matrix = LinearOperator((rows, rows), absorb, dtype=float)
+    if rows < 3 * most:
+        shares, vectors = np.linalg.eigh(matrix @ np.eye(rows))
+    else:
+        shares, vectors = eigsh(matrix, most, which="LA", v0=np.cos(np.arange(rows)), tol=0.02)
+    return np.array([displace(sds) for sds in vectors.T[shares > MIN_ABSORBED][-most:]]).reshape(-1, size).T

@@ -1,0 +1,114 @@
+"""The order of the moves in a sweep, and how they are learned from warm-up's states."""
+
+from copy import copy
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from party_loyalty.models.design import Design, State
+from party_loyalty.models.kernel.votes import Terms
+from party_loyalty.models.sampler.directions import find_directions
+from party_loyalty.models.sampler.moves.gauge import move_gauge
+from party_loyalty.models.sampler.moves.joint import JointMove
+from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, move_members
+from party_loyalty.models.sampler.moves.rescale import Rescale
+from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, learn_proposals
+from party_loyalty.models.sampler.moves.scales import SharedValues, move_scales
+from party_loyalty.models.sampler.moves.stragglers import Stragglers
+from party_loyalty.models.sampler.regression import Regression
+from party_loyalty.models.sampler.scope import Scope
+
+_STATES_FOR_CURVATURE = 20
+
+
+@dataclass
+class Round:
+    """A step for the roll calls of a scope, a joint one, and one for its members."""
+
+    scope: Scope
+    rollcalls: RollcallMove
+    typical: np.ndarray | None = None  # the seats' terms
+    joint: JointMove | None = None
+
+    def __call__(self, state: State, rng: np.random.Generator, tune: bool) -> tuple[State, np.ndarray]:
+        state, terms = self.rollcalls(state, rng)
+        if self.joint:
+            state, terms = self.joint(state, terms, rng, tune)
+        return move_members(self.scope, state, terms.seat, rng, OVERSHOOT, self.typical)
+
+
+@dataclass
+class Moves:
+    """What a sweep does. The last round covers the pulls, if there are any."""
+
+    rounds: list[Round]
+    rescales: list[Rescale] = field(default_factory=list)
+    stragglers: list[Stragglers] = field(default_factory=list)
+    gauge: bool = True
+
+    def in_place_of(self, before: "Moves") -> "Moves":
+        """A copy for one chain, which goes on with that chain's angles."""
+        rounds = [replace(one, joint=copy(one.joint)) for one in self.rounds]
+        for one, old in zip(rounds, before.rounds, strict=True):
+            if one.joint and old.joint:
+                one.joint.angle = old.joint.angle
+        return replace(self, rounds=rounds)
+
+
+class Plan:
+    """Which parts of a design move together. Chains share it."""
+
+    def __init__(self, design: Design) -> None:
+        self.design, self.shared, self.whole = design, SharedValues(design), Scope(design)
+        self.loyalty = Scope.of_loyalty(design) if design.loyalty else None
+        self.scopes = [self.whole]
+        # Few signals barely tie loyalty to ideology, and make rounds of their own cheap.
+        if self.loyalty and len(self.loyalty.layout.vote) < len(design.layout.vote) / 3:
+            self.scopes = [Scope.of_ideology(design), self.loyalty]
+        scaled = [e for e, effect in enumerate(design.effects) if len(effect.prior.median_scales)]
+        self.rescaled = [Scope.of_loyalty(design, [e]) for e in scaled]
+
+    def first_moves(self) -> Moves:
+        return Moves([Round(scope, RollcallMove(scope)) for scope in self.scopes])
+
+    def learn(self, recent: list[State], scopes: list[Scope], *, search: bool = True) -> Moves:
+        """Moves with a round for each of ``scopes``.
+
+        Those that are costly to learn, or that only ideology on all its votes needs, are left out if no scope
+        has ideology, or without ``search``.
+        """
+        design, states = self.design, recent[:: -max(len(recent) // _STATES_FOR_CURVATURE, 1)][::-1]
+        search = search and 0 in scopes[0].effects
+        typical = [mean_terms(scope, states) for scope in scopes]
+        rounds = []
+        for scope, terms in zip(scopes, typical, strict=True):
+            found = find_directions(Regression(scope, states), search=search and 0 in scope.effects)
+            joint = JointMove(scope, found).whiten(states[-1]) if found else None
+            rounds.append(
+                Round(scope, RollcallMove(scope, learn_proposals(scope, recent, terms)), terms.seat, joint)
+            )
+        stragglers = [Stragglers(design, k, typical[0].seat) for k in range(len(design.ideology) * search)]
+        return Moves(rounds, [Rescale(scope, states, recent) for scope in self.rescaled], stragglers, search)
+
+    def sweep(self, moves: Moves, state: State, rng: np.random.Generator, tune: bool) -> State:
+        for one in moves.rounds:
+            state, terms = one(state, rng, tune)
+        if self.loyalty:
+            if len(self.loyalty.layout.vote) < len(one.scope.layout.vote):
+                terms = self.loyalty.evaluate(state).seat
+            state, terms = move_members(self.loyalty, state, terms, rng, CAUTIOUS, one.typical)
+            for rescale in moves.rescales:
+                state, terms = rescale(state, terms, rng)
+            state = self.shared.move(state, rng.standard_normal(len(self.shared.entry)))
+            state = move_scales(self.design, state, rng)
+        for stragglers in moves.stragglers:
+            state = stragglers(state, rng)
+        return move_gauge(self.design, state, rng) if moves.gauge else state
+
+
+def mean_terms(scope: Scope, states: list[State]) -> Terms:
+    rollcall, seat = scope.evaluate(states[0])
+    for state in states[1:]:
+        terms = scope.evaluate(state)
+        rollcall, seat = rollcall + terms.rollcall, seat + terms.seat
+    return Terms(rollcall / len(states), seat / len(states))

@@ -1,0 +1,150 @@
+"""How the roll calls absorb a displacement of the members, under the posterior's mean curvature.
+
+Each roll call regresses the change in its votes' predictors on -1 and the ideal points, weighted by the votes'
+curvature. What the regressions leave is the curvature of the members' posterior without the roll calls.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from party_loyalty.models.design import State, split_into_blocks
+from party_loyalty.models.kernel.responses import PULLS
+from party_loyalty.models.kernel.votes import add_vote_terms, curvature_at
+from party_loyalty.models.sampler.scope import Scope
+
+
+class TermRegression(NamedTuple):
+    """One Congress. Its columns are the seats on which each effect acts."""
+
+    rows: slice
+    entry: np.ndarray  # of each column, in State.members
+    source: np.ndarray  # of each column, in Regression.sources
+    coupling: np.ndarray  # (parameter x rollcall, column), in the roll calls' sds
+    whitener: np.ndarray  # (rollcall, parameter, parameter): the inverse of its curvature's Cholesky factor
+    loading: np.ndarray  # (source, rollcall): the typical beta, or 1
+
+
+class Regression:
+    """For the effects and roll calls of ``scope``, averaged over ``states``."""
+
+    def __init__(self, scope: Scope, states: list[State]) -> None:
+        design, self.scope = scope.design, scope
+        dimensions, effects = len(design.ideology), len(design.effects)
+        self.sources = np.unique([e if e < dimensions else PULLS for e in scope.effects])
+        self.members = np.mean([state.members for state in states], axis=0)
+        by_effect = zip(*(state.scales.values for state in states), strict=True)
+        self.scales = design.scales([np.mean(own, axis=0) for own in by_effect])
+        self.seat_terms = np.zeros((curvature_at.py_func(effects, effects, 0), scope.layout.entry.shape[1]))
+        points = [(state.members, state.rollcalls[scope.rows]) for state in states]
+        self.terms = [self._regress(term, points) for term in scope.terms if term[1] > term[0]]
+
+        self.prior = design.prior_curvature(self.scales)
+        self.given_rollcalls = self.prior
+        for e in scope.effects:
+            for f in scope.effects:
+                acts = (scope.layout.entry[[e, f]] >= 0).all(axis=0)
+                own = self.seat_terms[curvature_at.py_func(effects, max(e, f), min(e, f)), acts]
+                self.given_rollcalls += sparse.csr_array(
+                    (own, scope.layout.entry[[e, f]][:, acts]), self.prior.shape
+                )
+
+    def absorbed(self, displacement: np.ndarray) -> np.ndarray:
+        """The part of ``given_rollcalls @ displacement`` that the roll calls take away."""
+        total, single = np.zeros(len(displacement)), displacement.astype(np.float32)
+        for term in self.terms:
+            total += np.bincount(term.entry, term.coupling @ single[term.entry] @ term.coupling, len(total))
+        return total
+
+    def passed_on(self, rollcall_slopes: np.ndarray) -> np.ndarray:
+        """What the members' slopes lose when the roll calls take the Newton step for their own."""
+        total = np.zeros(len(self.members))
+        for term in self.terms:
+            sds = np.einsum("rij,rj->ir", term.whitener, rollcall_slopes[term.rows])
+            total += np.bincount(term.entry, sds.ravel() @ term.coupling, len(total))
+        return total
+
+    def rollcall_step(self, rollcall_slopes: np.ndarray, displacement: np.ndarray) -> np.ndarray:
+        """The roll calls' Newton step for these slopes, once the members are displaced."""
+        step = np.empty_like(rollcall_slopes)
+        for term in self.terms:
+            sds = np.einsum("rij,rj->ir", term.whitener, rollcall_slopes[term.rows])
+            sds -= (term.coupling @ displacement[term.entry]).reshape(sds.shape)
+            step[term.rows] = np.einsum("rij,ir->rj", term.whitener, sds)
+        return step
+
+    def responses(self, displacements: Any) -> tuple[sparse.csr_array, np.ndarray]:
+        """For displacements as sparse columns: a row of flat responses each, and their products ``absorbed``."""
+        count, rollcalls = displacements.shape[1], len(self.scope.layout.vote)
+        absorbed, cells = np.zeros((count, count)), []
+        for term in self.terms:
+            local = displacements[term.entry]
+            used = np.unique(local.indices)
+            local, size = local[:, used].toarray().astype(np.float32), term.whitener.shape[1]
+            total = np.zeros((len(term.coupling), len(used)), np.float32)
+            for s, loading in enumerate(term.loading):
+                sds = term.coupling @ (local * (term.source == s)[:, None])
+                total += sds
+                response = term.whitener.mT @ sds.reshape(size, len(loading), -1).transpose(1, 0, 2)
+                places = (s * size + np.arange(size)) * rollcalls + np.arange(rollcalls)[term.rows, None]
+                where = np.broadcast_arrays(used.astype(np.int32), places[..., None].astype(np.int32))
+                cells.append([(response / loading[:, None, None]).astype(np.float32), *where])
+            absorbed[np.ix_(used, used)] += total.T @ total
+        values, *where = (
+            np.concatenate([part.ravel() for part in parts]) for parts in zip(*cells, strict=True)
+        )
+        return sparse.coo_array((values, where), (count, len(self.sources) * size * rollcalls)), absorbed
+
+    def _regress(self, term: np.ndarray, points: list[tuple[np.ndarray, np.ndarray]]) -> TermRegression:
+        scope, layout, rows, seats = self.scope, self.scope.layout, slice(*term[:2]), slice(*term[2:])
+        dimensions, free = len(layout.dimensions), self.sources[self.sources != PULLS]
+        weight = np.zeros((term[1] - term[0], term[3] - term[2]), np.float32)
+        surprise = np.zeros((dimensions if len(free) else 0, *weight.shape), np.float32)
+        own = layout._replace(blocks=split_into_blocks(term[None]))
+        totals = np.array([add_vote_terms(own, *point, weight, surprise) for point in points]) + 1e-9
+        weight /= len(points)
+        betas, shares = (
+            np.array([rollcalls[rows, 1:].T for _, rollcalls in points]),
+            totals / totals.sum(axis=0),
+        )
+        beta = np.copysign(np.sqrt((shares[:, None] * betas**2).sum(axis=0)) + 1e-6, betas.sum(axis=0))
+
+        basis = np.vstack([-np.ones(weight.shape[1]), self.members[layout.entry[:dimensions, seats]]])
+        size = len(basis)
+        curvature = (weight @ (basis[:, None] * basis).reshape(size * size, -1).T).reshape(-1, size, size)
+        curvature += scope.design.rollcall_precision * np.eye(size)
+        for k in free:  # a response to ideology moves log beta, whose volume holds it back
+            curvature[:, 1 + k, 1 + k] += beta[k] ** -2
+        whitener = np.linalg.inv(np.linalg.cholesky(curvature))
+        by_parameter = whitener.transpose(1, 0, 2).astype(np.float32)
+        whitened = by_parameter @ basis.astype(np.float32)
+
+        loadings, couplings, entries, sources = {}, [], [], []
+        for e in scope.effects:
+            if e < dimensions:
+                loadings[e] = beta[e, :, None].astype(np.float32)
+            else:
+                loadings[e] = layout.signal[layout.signal_row[rows, e - dimensions], : weight.shape[1]]
+            weighted = weight * loadings[e]
+            for f, other in loadings.items():
+                self.seat_terms[curvature_at.py_func(len(layout.entry), e, f), seats] = (
+                    weighted * other
+                ).sum(axis=0)
+            coupling = whitened * weighted
+            if e < dimensions:  # this is what ties a habitual dissenter to the betas of lopsided votes
+                coupling -= by_parameter[..., 1 + e, None] * (surprise[e] / (len(points) * loadings[e]))
+            couplings.append(coupling.reshape(-1, weight.shape[1]))
+            entries.append(layout.entry[e, seats])
+            sources.append(
+                np.full(weight.shape[1], self.sources.searchsorted(e if e < dimensions else PULLS))
+            )
+        entry = np.concatenate(entries)
+        coupling = np.hstack(couplings)
+        coupling[:, entry < 0] = 0
+        loading = np.array(
+            [beta[source] if source != PULLS else np.ones(len(weight)) for source in self.sources]
+        )
+        return TermRegression(
+            rows, np.maximum(entry, 0), np.concatenate(sources), coupling, whitener, loading
+        )
