@@ -71,7 +71,7 @@ def list_effects(data: xr.Dataset, prior: Prior, dimensions: int = 1) -> list[Ef
 
 
 def _spells(data: xr.Dataset) -> pd.DataFrame:
-    """Each seat's keys and ``spell``: a member's unbroken service in one party. A gap in service breaks nothing."""
+    """Each seat's keys and ``spell``, which a change of party ends, and a gap in service does not."""
     seats = pd.DataFrame({name: data[f"seat_{name}"].values for name in ("legislator", "congress", "party")})
     term = seats.groupby("legislator")["congress"].rank(method="dense")
     elsewhere = term - seats.groupby(["legislator", "party"]).cumcount()

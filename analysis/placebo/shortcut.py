@@ -86,8 +86,8 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
 def recentre(scope: Scope, states: list[State]) -> list[State]:
     """Shift the draws of a scope that has every roll call by one Newton step from their mean gradient.
 
-    The gradient's posterior mean is zero, so it is a control variate (Mira, Solgi and Imparato 2013): the step
-    would cancel the error in the draws' mean exactly if the posterior were Gaussian.
+    The gradient's posterior mean is zero, so it is a control variate (Mira, Solgi and Imparato 2013): the
+    step would cancel the error in the draws' mean exactly if the posterior were Gaussian.
     """
     regression, by_member, by_rollcall = (
         Regression(scope, states[::8]),
@@ -125,7 +125,7 @@ def _borrow(design: Design, standard: xr.Dataset, state: State) -> Round:
 
 
 def _signalled_part(whole: Design, rows: np.ndarray, states: list[State]) -> Design:
-    """The signalled roll calls, with Gaussians that have the mean slope and curvature of all else in each x."""
+    """The signalled roll calls, with a Gaussian in each x that has the rest's mean slope and curvature."""
     part = make_design(whole.data.isel(rollcall=rows), whole.prior)
     others = Scope(whole, rows=np.setdiff1d(np.arange(len(whole.layout.vote)), rows))
     terms, members = mean_terms(others, states).seat, np.mean([state.members for state in states], axis=0)

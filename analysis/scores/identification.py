@@ -50,7 +50,8 @@ def check_identification(data: xr.Dataset, prior: str | Prior = "random-walk") -
     """A row per Congress and party with a vote on a signalled roll call.
 
     ``supported`` says whether both reliabilities reach their limits in a party large enough to have an
-    average, and ``reason`` says why in words. ``members`` counts those with a signalled vote. The other columns are means over them:
+    average, and ``reason`` says why in words. ``members`` counts those with a signalled vote. The other
+    columns are means over them:
 
     - ``signalled_votes``, ``unsignalled_votes``: yeas and nays with and without a position of their party;
     - ``open_votes``: the number of toss-ups that would be as informative as the signalled votes;
@@ -61,7 +62,7 @@ def check_identification(data: xr.Dataset, prior: str | Prior = "random-walk") -
 
     Only the kind of ``prior`` matters, so that a wider prior cannot talk the check into a score.
     """
-    seats = _seat_measures(make_design(data), borrow=as_prior(prior).kind == "random-walk")
+    seats = _seat_measures(make_design(data, Prior(level_sd=0)), borrow=as_prior(prior).kind == "random-walk")
     groups = seats.groupby(["congress", "party"])
     table = groups[_MEASURES].mean().assign(members=groups.size()).reset_index()
     table["followers"] = groups["follows"].sum().to_numpy()
@@ -115,7 +116,7 @@ def _seat_measures(design: Design, *, borrow: bool) -> pd.DataFrame:
 
 
 def _reliability(design: Design, information: np.ndarray) -> np.ndarray:
-    """By seat, the share of the first pull's prior variance that the votes remove, with every effect unknown."""
+    """By seat, the share of the first pull's prior variance that the votes remove, all else unknown."""
     effects, blocks = len(design.effects), MemberBlocks(design, range(len(design.effects)))
     unit = np.where(np.arange(effects) < len(design.ideology), _FLAT, 1)
     terms = np.zeros((curvature_at.py_func(effects, effects, 0), len(information)))
@@ -130,7 +131,7 @@ def _reliability(design: Design, information: np.ndarray) -> np.ndarray:
 
 def _seat_information(design: Design) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """By seat: votes, votes on the first signal, and the matrix of information on the effects."""
-    data, dimensions, effects = design.data, len(design.ideology), len(design.effects)
+    data, effects = design.data, len(design.effects)
     with one_blas_thread():
         rough = as_estimates(design, find_mode(design, tolerance=0.3, max_sweeps=15).state)
     x = np.array([rough[effect.name].values[effect.unit] for effect in design.ideology])

@@ -30,7 +30,7 @@ class _SourceCache(FunctionCache):
 
 
 def compiled(function: Callable) -> Any:
-    """Compile on first use, release Python's lock, and cache the code if any of numba's folders is writable."""
+    """Compile on first use, release Python's lock, and cache the code wherever numba can write."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):
         dispatcher._cache = _SourceCache(function)

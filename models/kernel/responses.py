@@ -56,8 +56,10 @@ def _eliminate(systems: np.ndarray) -> None:
 
 
 @compiled
-def response_slopes(rollcalls: np.ndarray, slopes: np.ndarray, sources: np.ndarray) -> np.ndarray:
-    """The gradient in the responses, at zero, of a log density with these ``slopes`` plus the log Jacobian."""
+def response_slopes(
+    rollcalls: np.ndarray, slopes: np.ndarray, sources: np.ndarray, volume: bool
+) -> np.ndarray:
+    """The gradient in the responses, at zero, of a log density with these ``slopes`` and any ``volume``."""
     rows, size = rollcalls.shape
     result = np.empty((len(sources), size, rows), np.float32)
     for s, source in enumerate(sources):
@@ -66,5 +68,7 @@ def response_slopes(rollcalls: np.ndarray, slopes: np.ndarray, sources: np.ndarr
                 if source == PULLS:
                     result[s, i, row] = -slopes[row, i]
                 else:
-                    result[s, i, row] = -slopes[row, i] * rollcalls[row, 1 + source] - (i == 1 + source)
+                    result[s, i, row] = -slopes[row, i] * rollcalls[row, 1 + source] - volume * (
+                        i == 1 + source
+                    )
     return result

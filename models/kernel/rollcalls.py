@@ -15,7 +15,7 @@ FREEDOM = (
 
 
 class Proposals(NamedTuple):
-    """What warm-up learned of each roll call. A ``skewed`` one alternates between Newton proposals and ``usual``."""
+    """By roll call. A ``skewed`` one alternates between Newton proposals and ``usual``."""
 
     steps: np.ndarray
     skewed: np.ndarray
@@ -32,7 +32,8 @@ def _approximate(
     """Return a roll call's log posterior, and write its local Gaussian ``into``.
 
     The square part takes the curvature as ``L D L'``, with D on the diagonal, and the last row the centre. On
-    a skewed target's flat side the local curvature alone would overshoot, so it is mixed with the ``typical``.
+    a skewed target's flat side the local curvature alone would overshoot, so it is mixed with the
+    ``typical``.
     """
     value = score[VALUE]
     for i in range(size):
@@ -97,7 +98,7 @@ def sample_rollcalls(
     noise: np.ndarray,
     threshold: np.ndarray,
 ) -> Terms:
-    """Make each roll call's Metropolis-Hastings steps, in place. ``noise`` is Student's t, a row for each step."""
+    """Make the Metropolis-Hastings steps, in place. ``noise`` is Student's t, a row for each step."""
     terms, scratch = votes.allocate(layout)
     size, done = 1 + len(layout.dimensions), 0
     local, new = np.empty((2, size + 1, size)), np.empty(size)
@@ -132,7 +133,7 @@ def sample_rollcalls(
 def settle_rollcalls(
     layout: Layout, members: np.ndarray, rollcalls: np.ndarray, precision: float, tolerance: float
 ) -> tuple[Terms, float]:
-    """Move each roll call to its conditional mode, in place. Returns the terms and the largest gradient left."""
+    """Move each to its conditional mode, in place. Returns the terms and the largest gradient left."""
     terms, scratch = votes.allocate(layout)
     size, worst = 1 + len(layout.dimensions), 0.0
     here, trial, no_typical = np.empty((size + 1, size)), np.empty(size), np.empty(0)

@@ -24,8 +24,8 @@ class Skyline(NamedTuple):
 def add_curvature(shape: Skyline, cells: np.ndarray, terms: np.ndarray, typical: np.ndarray) -> np.ndarray:
     """``cells`` plus the seats' curvatures, steadied for a proposal unless ``typical`` is empty.
 
-    On a skewed target's flat side the local curvature alone would overshoot. The weights sum to under 1, because
-    a chain sticks in any tail that its proposals seldom reach.
+    On a skewed target's flat side the local curvature alone would overshoot. The weights sum to under 1,
+    because a chain sticks in any tail that its proposals seldom reach.
     """
     total = cells.copy()
     for k, term in enumerate(shape.term):

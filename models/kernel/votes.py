@@ -1,8 +1,8 @@
 """One pass over the votes: the log-likelihood with its slopes and curvatures for every parameter.
 
 A vote's predictor is ``-alpha`` plus, for each effect, the seat's value times the roll call's loading. The
-first effects are the dimensions of ideology, loaded by ``beta``; the rest are pulls, loaded by a signal. A row
-of ``rollcalls`` holds alpha and then each beta, and ``members`` holds every effect's values.
+first effects are the dimensions of ideology, loaded by ``beta``; the rest are pulls, loaded by a signal. A
+row of ``rollcalls`` holds alpha and then each beta, and ``members`` holds every effect's values.
 
 The *terms* of n parameters are a value, n slopes, and the lower triangle of the curvature, which is minus the
 second derivative. Work within a roll call is float32; sums across roll calls move to float64 every block.
@@ -73,7 +73,7 @@ def allocate(layout: Layout) -> tuple[Terms, Scratch]:
 
 @inner
 def open_block(layout: Layout, block: int, members: np.ndarray, scratch: Scratch) -> int:
-    """Lay the effects out by column, unless the block before had the same roster. Returns its padded width."""
+    """Lay the effects out by column, unless the block before had the same roster. Returns its width."""
     first, end = layout.blocks[block, 2], layout.blocks[block, 3]
     if block == 0 or layout.blocks[block - 1, 2] != first:
         for effect in range(len(layout.entry)):
@@ -87,7 +87,7 @@ def open_block(layout: Layout, block: int, members: np.ndarray, scratch: Scratch
 def score_rollcall(
     layout: Layout, row: int, width: int, rollcall: np.ndarray, scratch: Scratch, slot: int
 ) -> None:
-    """Leave the roll call's terms in ``scratch.score[slot]``, and its votes' in ``scratch.vote_terms[slot]``."""
+    """Leave the roll call's terms, and each of its votes', in that ``slot`` of the scratch."""
     dimensions, vote, score = len(layout.dimensions), layout.vote[row], scratch.score[slot]
     values, slopes, curvatures = (
         scratch.vote_terms[slot, VALUE],
@@ -249,7 +249,7 @@ def value_and_gradient(
     blocks: np.ndarray,
     entry: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
-    """``evaluate`` for PyTensor, whose arrays come one by one, in any order of axes, and of unchecked length."""
+    """``evaluate`` for PyTensor, whose arrays come one by one, with any strides and lengths."""
     if rollcalls.shape != (len(vote), 1 + len(dimensions)) or len(members) <= entry.max():
         raise ValueError("the model needs one value for each roll call, legislator and seat")
     dense = np.ascontiguousarray

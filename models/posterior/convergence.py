@@ -18,7 +18,7 @@ _PIECE = 1024
 
 
 def diagnose(traces: Sequence[Trace], each: Callable = map, *, rollcalls: bool) -> pd.DataFrame:
-    """Bulk ESS, tail ESS and R-hat of every alpha and beta, or else of every other quantity that a fit reports."""
+    """Bulk ESS, tail ESS and R-hat of every alpha and beta, or else of all else that a fit reports."""
     quantities, draws = traces[0].quantities, [trace.draws for trace in traces]
     of_rollcalls = quantities.design.rollcall_names
     first = {name: values for name, values in draws[0][0].items() if (name in of_rollcalls) == rollcalls}
@@ -36,7 +36,8 @@ def diagnose(traces: Sequence[Trace], each: Callable = map, *, rollcalls: bool) 
 def judge(table: pd.DataFrame) -> dict[str, Any]:
     """The verdict on a table from ``diagnose``. ``failed`` names the quantities at fault, worst first.
 
-    The usual R-hat is asked of the roll calls and of the rest apart, so that the many cannot cover for the few.
+    The usual R-hat is asked of the roll calls and of the rest apart, so that the many cannot cover for the
+    few.
     """
     usual = table["rhat"] <= USUAL_RHAT
     share = usual.groupby(table["rollcall"].to_numpy()).transform("mean")

@@ -44,10 +44,10 @@ def oriented(x: np.ndarray, side: np.ndarray) -> np.ndarray:
 
 
 def standardise(x: np.ndarray, rollcalls: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The equivalent draws whose dimensions have mean 0 and sd 1, are uncorrelated, and best match ``reference``.
+    """The equivalent draws whose dimensions are standard, uncorrelated, and closest to ``reference``.
 
-    ``x`` is ``(draw, dimension, unit)``, and ``rollcalls`` is ``(draw, alpha and each beta, rollcall)``. Aligning
-    with a whole reference keeps draws from flipping when the party that sets the sign is centrist.
+    ``x`` is ``(draw, dimension, unit)``, and ``rollcalls`` is ``(draw, alpha and each beta, rollcall)``.
+    Aligning with a whole reference keeps draws from flipping when the party that sets the sign is centrist.
     """
     mean = x.mean(axis=2, keepdims=True)
     x, beta = x - mean, rollcalls[:, 1:]

@@ -12,8 +12,8 @@ from party_loyalty.models.posterior.levels import pull
 def predictor_blocks(data: xr.Dataset, parameters: xr.Dataset) -> Iterator[tuple[VoteBlock, np.ndarray]]:
     """Yield each Congress's votes with ``beta * x - alpha + (delta + party_level) * signal``.
 
-    ``parameters`` is a fit's ``estimates``, one of its ``joint`` draws, or a part of either. Each dimension and
-    each principal that it holds adds its term.
+    ``parameters`` is a fit's ``estimates``, one of its ``joint`` draws, or a part of either. Each dimension
+    and each principal that it holds adds its term.
     """
     ends = [str(name).removeprefix("beta") for name in parameters if str(name).startswith("beta")]
     x = np.array(

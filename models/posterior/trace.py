@@ -29,7 +29,7 @@ class Thinned[T](list[T]):
 
 
 class Trace:
-    """One chain's draws. Those of the many alphas and betas serve only the diagnostics, so half precision does."""
+    """One chain's draws. Those of alpha and beta serve only the diagnostics, in half precision."""
 
     def __init__(self, quantities: Quantities) -> None:
         self.quantities, self.states = quantities, Thinned[State](2 * JOINT_DRAWS)
@@ -82,7 +82,7 @@ def groups(traces: Sequence[Trace]) -> dict[str, xr.Dataset]:
 
 
 def _joint(traces: Sequence[Trace]) -> xr.Dataset:
-    """A few draws of everything, with the PyMC model's own free variables, so that PyMC can predict from them."""
+    """A few draws of everything, with the model's free variables, so that PyMC can predict from them."""
     quantities, chains = traces[0].quantities, []
     for trace in traces:
         states = trace.states[-JOINT_DRAWS:]

@@ -1,1 +1,1 @@
-"""The priors of the effects. Each file but ``base``, ``level`` and ``settings`` is a kind of prior on loyalty."""
+"""Priors. Each file but ``base``, ``level`` and ``settings`` is a kind, with a function ``on_loyalty``."""

@@ -61,7 +61,7 @@ class RandomWalk(EffectPrior):
         party = party + _step_log_sd(offset, self.settings.party_sd, self.counts, scaled, rng)
         mean, sd = self._overall_given(party)
         overall = rng.normal(mean, sd)
-        # Where the votes say little, as about omega in a single Congress, the two levels hold each other back.
+        # Where the votes say little, as about omega in one Congress, the two hold each other back.
         counts, scaled = (np.bincount(self.parent, of) for of in (self.counts, sums * np.exp(-2 * party)))
         together = _step_log_sd(overall - self.medians, self.settings.overall_sd, counts, scaled, rng)
         return np.concatenate([overall + together, party + together[self.parent]])

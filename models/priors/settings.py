@@ -24,9 +24,9 @@ class Prior:
 
     ``random-walk``: the pull is the party's level in that Congress, ``N(0, level_sd^2)``, plus the member's
     walk. That starts at ``N(0, tau_p^2)`` and takes steps of ``N(0, omega_p^2 * Congresses elapsed)``. Each
-    party's ``log tau_p`` is ``N(log tau, party_sd^2)`` and ``log tau`` is ``N(log tau_median, overall_sd^2)``;
-    omega likewise. ``level_sd`` may be 0.
-    ``independent``: each pull is ``N(0, delta_sd^2)``. ``none``: there is no pull.
+    party's ``log tau_p`` is ``N(log tau, party_sd^2)`` and ``log tau`` is ``N(log tau_median,
+    overall_sd^2)``; omega likewise. ``level_sd`` may be 0. ``independent``: each pull is ``N(0,
+    delta_sd^2)``. ``none``: there is no pull.
     """
 
     kind: str = "random-walk"

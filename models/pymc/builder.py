@@ -45,16 +45,16 @@ def model_coords(data: xr.Dataset, prior: str | Prior = "random-walk") -> dict[s
 def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, delta: Any = None) -> Any:
     """Add the observed variable ``vote`` to the current model, whatever the priors of its parameters.
 
-    ``delta`` is the whole pull of each seat in ``model_coords(data)``, with any level of its party. For several
-    dimensions or principals, pass lists of variables. The log-probability is one number for all votes.
-    Simulated votes are 0 wherever none was cast.
+    ``delta`` is the whole pull of each seat in ``model_coords(data)``, with any level of its party. For
+    several dimensions or principals, pass lists of variables. The log-probability is one number for all
+    votes. Simulated votes are 0 wherever none was cast.
     """
     ideal_points, betas, pulls = map(_listed, (ideal_point, beta, delta))
     design = make_design(data, "independent" if pulls else "none", len(ideal_points))
     if len(betas) != len(ideal_points) or len(pulls) != len(design.loyalty):
         raise ValueError(
-            f"the votes need a beta for each of the {len(ideal_points)} dimensions, and a delta for each of the "
-            f"{len(design.loyalty)} principals with positions"
+            f"the votes need a beta for each of the {len(ideal_points)} dimensions, and a delta for "
+            f"each of the {len(design.loyalty)} principals with positions"
         )
     names = ["ideal_point"] * len(ideal_points) + ["delta"] * len(pulls)
     values = [

@@ -17,7 +17,7 @@ from party_loyalty.models.kernel.votes import Layout, value_and_gradient
 
 
 class VoteLogLikelihood(Op):
-    """Maps ``members, rollcalls`` and a layout's arrays to the log-likelihood and its gradient in those two."""
+    """Maps ``members, rollcalls`` and a layout's arrays to the log-likelihood and its two gradients."""
 
     __props__ = ("dimensions",)
 

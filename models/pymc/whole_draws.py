@@ -1,7 +1,8 @@
 """Refuse to predict votes from draws that lack some of the parameters.
 
-``pm.sample_posterior_predictive`` draws any variable that it does not find from its prior, and only logs that.
-Which are given and which are drawn shows only in the graph that it compiles, so that is where this looks.
+``pm.sample_posterior_predictive`` draws any variable that it does not find from its prior, and only logs
+that. Which are given and which are drawn shows only in the graph that it compiles, so that is where this
+looks.
 """
 
 from collections.abc import Sequence
@@ -14,9 +15,9 @@ from pytensor.tensor.random.type import RandomType
 from pytensor.tensor.rewriting.basic import register_useless
 
 _REFUSAL = (
-    "these draws have ideal_point but lack other variables of the model, which PyMC would draw from the prior. "
-    "Pass a run's group 'joint', which has them all: run.posterior['joint'].to_dataset(). With any other "
-    "parameters, use models.simulate_votes"
+    "these draws have ideal_point but lack other variables of the model, which PyMC would draw from the "
+    "prior. Pass a run's group 'joint', which has them all: run.posterior['joint'].to_dataset(). With any "
+    "other parameters, use models.simulate_votes"
 )
 
 

@@ -17,7 +17,6 @@ from party_loyalty.models.sampler.regression import Regression
 
 MIN_ABSORBED = 0.3
 MOST_DIRECTIONS = 96
-_MOST_SDS = 2
 
 
 class Directions(NamedTuple):
@@ -36,13 +35,6 @@ class Directions(NamedTuple):
 
     def project(self, slopes: np.ndarray) -> np.ndarray:
         return np.concatenate([part @ slopes for part in self.parts])
-
-    def newton_step(self, slopes: np.ndarray) -> np.ndarray:
-        """The members' step within these directions, for their ``slopes`` where the roll calls have none."""
-        flat = np.zeros(self.parts[0].shape[1], np.float32)
-        flat[: len(slopes)] = slopes
-        sds = self.axes @ self.project(flat)
-        return self.combine(np.clip(sds, -_MOST_SDS, _MOST_SDS) @ self.axes)[: len(slopes)]
 
 
 def find_directions(regression: Regression, *, search: bool = True) -> Directions | None:

@@ -7,16 +7,17 @@ import numpy as np
 from party_loyalty.models.design import Design, State
 from party_loyalty.models.kernel.rollcalls import settle_rollcalls
 from party_loyalty.models.kernel.votes import Terms
-from party_loyalty.models.sampler.moves import gauge
-from party_loyalty.models.sampler.moves.scales import SharedValues
 from party_loyalty.models.sampler.directions import find_directions
+from party_loyalty.models.sampler.moves import gauge
+from party_loyalty.models.sampler.moves.joint import JointMove
+from party_loyalty.models.sampler.moves.scales import SharedValues
 from party_loyalty.models.sampler.regression import Regression
 from party_loyalty.models.sampler.scope import Scope
 
 TOLERANCE = 1e-3
 MAX_SWEEPS = 1000
-_MEMORY = 20
-_SEARCH_AFTER = (25, 100, 400)  # sweeps; an easy climb is over before the slow directions are worth finding
+_MEMORY, _MOST_SDS = 20, 2
+_LEVELS_AFTER = (12, 50, 200)  # sweeps, after which it learns how the roll calls absorb the parties' levels
 
 
 @dataclass(frozen=True)
@@ -42,37 +43,34 @@ def climb(
     A prior with scales has no joint mode, since it collapses to zero. They are set by Laplace-EM, and the
     mode is the one given them.
     """
-    scope, shared = Scope(design), SharedValues(design)
-    gradient, level, fallback, slow = 1.0, -np.inf, None, None
+    scope, shared, lessons = (
+        Scope(design),
+        SharedValues(design),
+        list(_LEVELS_AFTER if design.loyalty else ()),
+    )
+    gradient, level, fallback, joint = 1.0, -np.inf, None, None
     points: list[np.ndarray] = []
     images: list[np.ndarray] = []
     for sweep in range(1, max_sweeps + 1):
-        if sweep in _SEARCH_AFTER and max_sweeps > 2 * sweep:
-            state = settle(design, fallback or state, 0.1)[0]
-            slow, fallback, points, images = find_directions(Regression(scope, [state])), None, [], []
         state, terms, rollcall_gradient = settle(design, state, np.clip(gradient / 20, tolerance / 4, 0.3))
-        # The slack covers float32 rounding.
-        least = level - 1e-7 * abs(level) - 0.01
-        if (
-            fallback
-            and sweep < max_sweeps
-            and not scope.log_density(state._replace(scales=fallback.scales), terms) > least
-        ):
-            state, fallback, points, images = fallback, None, [], []
-            continue
+        if fallback and sweep < max_sweeps:
+            reached = scope.log_density(state._replace(scales=fallback.scales), terms)
+            if not reached > level - 1e-7 * abs(level) - 0.01:  # the slack covers float32 rounding
+                state, fallback, points, images = fallback, None, [], []
+                continue
         image, sd = _newton_step(scope, shared, state, terms)
         gradient = max(np.abs((_pack(image) - _pack(state)) / sd).max(), rollcall_gradient)
         if gradient <= tolerance or sweep == max_sweeps:
             break
+        if lessons and sweep >= lessons[0] and max_sweeps > 2 * lessons.pop(0):
+            found = find_directions(Regression(scope, [state]), search=False)
+            joint, points, images = found and JointMove(scope, found), [], []
         level = scope.log_density(state._replace(scales=image.scales), terms)
-        if slow:
-            image = image._replace(
-                members=image.members + slow.newton_step(scope.member_slopes(state, terms.seat))
-            )
-        image = gauge.shift(design, _damp(design, state, image), np.zeros(len(design.ideology)))
-        image = gauge.best_stretch(design, image, by_volume=False)
+        fallback = image = _regauge(design, _damp(design, state, image))
+        if joint:
+            step = joint.slope(state, terms, volume=False)
+            image = _regauge(design, joint.displace(image, np.clip(step, -_MOST_SDS, _MOST_SDS))[0])
         points, images = [*points[-_MEMORY:], _pack(state)], [*images[-_MEMORY:], _pack(image)]
-        fallback = image if len(points) > 1 else None
         state = _unpack(design, image, _extrapolate(np.array(points), np.array(images), sd))
     return Mode(state, scope.log_density(state, terms), sweep, float(gradient), tolerance)
 
@@ -80,10 +78,10 @@ def climb(
 def settle(design: Design, state: State, tolerance: float) -> tuple[State, Terms, float]:
     """Move every roll call to its conditional mode. Also returns the terms and the largest gradient left."""
     rollcalls = state.rollcalls.copy()
-    found = settle_rollcalls(
+    terms, gradient = settle_rollcalls(
         design.layout, state.members, rollcalls, design.rollcall_precision, float(tolerance)
     )
-    return state._replace(rollcalls=rollcalls), *found
+    return state._replace(rollcalls=rollcalls), terms, gradient
 
 
 def _newton_step(scope: Scope, shared: SharedValues, state: State, terms: Terms) -> tuple[State, np.ndarray]:
@@ -107,6 +105,12 @@ def _damp(design: Design, state: State, image: State) -> State:
     reach = np.ones(len(state.members))
     design.ideal_points(reach)[:] = 0.5 * design.ideal_points(state.members).std(axis=1, keepdims=True)
     return image._replace(members=state.members + np.clip(image.members - state.members, -reach, reach))
+
+
+def _regauge(design: Design, state: State) -> State:
+    return gauge.best_stretch(
+        design, gauge.shift(design, state, np.zeros(len(design.ideology))), by_volume=False
+    )
 
 
 def _pack(state: State) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Cut the votes into panels, each of members who vote on the same roll calls, and put those on one scale.
 
-A panel is usually a Congress. It is less where a term holds two chambers, committees, or members who never met.
+A panel is usually a Congress. It is less where a term holds two chambers, committees, or members who never
+met.
 """
 
 from collections.abc import Collection, Iterator
@@ -53,7 +54,7 @@ def find_panels(data: xr.Dataset, dimensions: int) -> list[Panel]:
 def join_panels(
     data: xr.Dataset, panels: list[Panel], flipped: Collection[int] = ()
 ) -> tuple[np.ndarray, list[Link]]:
-    """Ideal points ``(dimension, legislator)``, with each panel turned to agree with those that share its members.
+    """Ideal points ``(dimension, legislator)``, each panel turned to agree with those before it.
 
     The ``flipped`` panels are turned the other way. Raises ``DataError`` if they are not on one scale.
     """
@@ -102,8 +103,8 @@ def not_on_one_scale(data: xr.Dataset, some: np.ndarray, others: np.ndarray, cau
         else "each group's terms"
     )
     return DataError(
-        f"{groups[0]} and {groups[1]} {cause}, so they are not on one scale; fit {advice} separately, or check "
-        "that a member has the same id throughout"
+        f"{groups[0]} and {groups[1]} {cause}, so they are not on one scale; fit {advice} separately, "
+        "or check that a member has the same id throughout"
     )
 
 
@@ -113,7 +114,7 @@ def _agreement(one: np.ndarray, other: np.ndarray) -> float:
 
 
 def _cut(vote: np.ndarray) -> Iterator[np.ndarray]:
-    """Split the roll calls, again and again, along the first axis of a correspondence analysis of who voted."""
+    """Split the roll calls, again and again, by a correspondence analysis of who voted."""
     parts = [vote] if len(vote) else []
     while parts:
         cast = np.abs(part := parts.pop()).astype(np.float32)

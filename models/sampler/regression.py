@@ -1,7 +1,8 @@
 """How the roll calls absorb a displacement of the members, under the posterior's mean curvature.
 
-Each roll call regresses the change in its votes' predictors on -1 and the ideal points, weighted by the votes'
-curvature. What the regressions leave is the curvature of the members' posterior without the roll calls.
+Each roll call regresses the change in its votes' predictors on -1 and the ideal points, weighted by the
+votes' curvature. What the regressions leave is the curvature of the members' posterior without the roll
+calls.
 """
 
 from typing import Any, NamedTuple
@@ -75,7 +76,7 @@ class Regression:
         return step
 
     def responses(self, displacements: Any) -> tuple[sparse.csr_array, np.ndarray]:
-        """For displacements as sparse columns: a row of flat responses each, and their products ``absorbed``."""
+        """For displacements as sparse columns: a row of responses each, and their products absorbed."""
         count, rollcalls = displacements.shape[1], len(self.scope.layout.vote)
         absorbed, cells = np.zeros((count, count)), []
         for term in self.terms:
@@ -91,10 +92,8 @@ class Regression:
                 where = np.broadcast_arrays(used.astype(np.int32), places[..., None].astype(np.int32))
                 cells.append([(response / loading[:, None, None]).astype(np.float32), *where])
             absorbed[np.ix_(used, used)] += total.T @ total
-        values, *where = (
-            np.concatenate([part.ravel() for part in parts]) for parts in zip(*cells, strict=True)
-        )
-        return sparse.coo_array((values, where), (count, len(self.sources) * size * rollcalls)), absorbed
+        values, *at = (np.concatenate([part.ravel() for part in parts]) for parts in zip(*cells, strict=True))
+        return sparse.coo_array((values, at), (count, len(self.sources) * size * rollcalls)), absorbed
 
     def _regress(self, term: np.ndarray, points: list[tuple[np.ndarray, np.ndarray]]) -> TermRegression:
         scope, layout, rows, seats = self.scope, self.scope.layout, slice(*term[:2]), slice(*term[2:])

@@ -20,5 +20,5 @@ def test_the_truths_rank_is_uniform(script, kind):
 
 def test_a_wrong_acceptance_ratio_is_caught(script):
     with script.wrong_ratio():
-        ranks = script.ranks("independent", 30, DRAWS, THIN)
+        ranks = script.ranks("independent", 45, DRAWS, THIN)
     assert script.p_values(ranks, DRAWS).min() < 0.001

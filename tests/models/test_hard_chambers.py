@@ -106,12 +106,12 @@ def test_a_party_too_small_for_an_average_has_no_scores(votes):
     votes = votes.assign(party=votes["party"].mask(pair, "X"))
     positions = (
         votes.query("party == 'X'")
-        .drop_duplicates(["congress", "rollcall"])
-        .set_index(["congress", "rollcall"])
+        .drop_duplicates(["congress", "rollnumber"])
+        .set_index(["congress", "rollnumber"])
     )
-    votes.loc[pair, "signal"] = votes[pair].join(positions["signal"].rename("own"), ["congress", "rollcall"])[
-        "own"
-    ]
+    votes.loc[pair, "signal"] = votes[pair].join(
+        positions["signal"].rename("own"), ["congress", "rollnumber"]
+    )["own"]
     run = fit(load(votes), method="mode", progress=False)
     assert set(run.scores.query("party == 'X'")["verdict"]) == {"not_identified"}
     assert run.identification.query("party == 'X'")["reason"].str.contains("too few members").all()

@@ -1,4 +1,4 @@
-"""Shift and stretch each dimension of ideology. Alpha and beta follow exactly, so only the priors have a say."""
+"""Shift and stretch each dimension. Alpha and beta follow exactly, so only the priors have a say."""
 
 import numpy as np
 

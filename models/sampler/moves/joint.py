@@ -15,19 +15,19 @@ from party_loyalty.models.sampler.directions import Directions
 from party_loyalty.models.sampler.scope import Scope
 
 TARGET_ACCEPTANCE = 0.7
-# A right angle draws afresh from the path's Gaussian. More overshoots, as the path is stiffer than the posterior.
+# A right angle draws afresh from the path's Gaussian. More overshoots, as the posterior is wider.
 MOST_ANGLE = 2.2
 
 
 class JointMove:
-    """A Newton-Metropolis step in all the directions at once, at the cost of one pass over the scope's votes."""
+    """A Newton-Metropolis step in all the directions at once, for one pass over the scope's votes."""
 
     def __init__(self, scope: Scope, directions: Directions) -> None:
         self.scope, self.directions, self.axes = scope, directions, directions.axes
         self.angle = np.pi / 2
 
     def whiten(self, state: State) -> Self:
-        """Set the axes by the curvature along the real path from ``state``, which the search only approximates."""
+        """Set the axes by the curvature along the real path from ``state``, which the search only nears."""
         scope = self.scope
         here = self.slope(state, scope.evaluate(state))
         ahead = (self.displace(state, unit)[0] for unit in np.eye(len(self.axes)))
@@ -60,9 +60,11 @@ class JointMove:
         moved, log_jacobian = respond(own, flat[size:].reshape(len(sources), own.shape[1], -1), sources)
         return scope.with_rollcalls(state._replace(members=state.members + flat[:size]), moved), log_jacobian
 
-    def slope(self, state: State, terms: Terms) -> np.ndarray:
-        """The gradient in ``t``, at zero, of the log posterior plus the log Jacobian."""
+    def slope(self, state: State, terms: Terms, *, volume: bool = True) -> np.ndarray:
+        """The gradient in ``t``, at zero, of the log posterior plus, with ``volume``, the log Jacobian."""
         scope, own = self.scope, state.rollcalls[self.scope.rows]
-        by_response = response_slopes(own, scope.rollcall_slopes(state, terms), self.directions.sources)
+        by_response = response_slopes(
+            own, scope.rollcall_slopes(state, terms), self.directions.sources, volume
+        )
         flat = np.concatenate([scope.member_slopes(state, terms.seat), by_response.ravel()], dtype=np.float32)
         return self.axes @ self.directions.project(flat)

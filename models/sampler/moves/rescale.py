@@ -16,7 +16,7 @@ _WIDER = 1.3
 
 
 class Rescale:
-    """For a ``scope`` of one effect. The approximation is learned from ``states``, and the scales from ``recent``."""
+    """For a ``scope`` of one effect. The approximation is from ``states``, and the scales from ``recent``."""
 
     def __init__(self, scope: Scope, states: list[State], recent: list[State]) -> None:
         design, blocks, (self.effect,) = scope.design, scope.blocks, scope.effects
@@ -45,7 +45,7 @@ class Rescale:
         self.sd = _WIDER * np.sqrt((1 / (information + design.prior.party_sd**-2) + seen.var(axis=0)) / 2)
 
     def __call__(self, state: State, terms: np.ndarray, rng: np.random.Generator) -> tuple[State, np.ndarray]:
-        """Propose scales as warm-up saw them, and accept group by group. Takes and returns the seats' terms."""
+        """Propose scales as warm-up saw them, and accept by group. Takes and returns the seats' terms."""
         scope, group, old = self.scope, self.prior.group_of_scale, state.scales.values[self.effect]
         new = np.where(self.moving, self.centre + self.sd * rng.standard_normal(len(old)), old)
         scales, steps = self._with(state.scales, new), scope.design.steps(state.members)
@@ -73,7 +73,7 @@ class Rescale:
     def _approximate(
         self, members: np.ndarray, steps: np.ndarray, scales: Scales
     ) -> tuple[Factor, np.ndarray]:
-        """The approximate posterior under these scales, and the step from ``members`` to its centre in sds."""
+        """The approximate posterior under these scales, and the step to its centre in sds."""
         entry, factor = self.scope.blocks.entry, self.scope.blocks.factor(scales, self.terms)
         slopes = (
             self.pull - self.weight * members[entry] + self.scope.design.prior_slopes(steps, scales)[entry]

@@ -17,7 +17,7 @@ _WIDTH = 4.0  # in prior sds
 
 
 class Stragglers:
-    """Shifts one dimension over the careers with the least ``typical`` curvature in it, as many as a budget allows."""
+    """Shifts one dimension over the careers with the least ``typical`` curvature, within a budget."""
 
     def __init__(self, design: Design, dimension: int, typical: np.ndarray) -> None:
         self.design, self.dimension = design, dimension
