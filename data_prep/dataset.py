@@ -14,7 +14,7 @@ Dimensions
 Variables
     ``vote (rollcall, column)``     int8: +1 yea, -1 nay, 0 neither
     ``signal (rollcall, party)``    int8: the leaders' position, +1, -1 or 0 for none
-    ``evidence (rollcall, party)``  how each position is known; empty where there is none
+    ``evidence (rollcall, party)``  how each position is known, or empty. Cells share their ``str`` objects.
     ``rollcall_congress``, ``rollnumber (rollcall)``   the Congress, and the source's identifier within it
     ``seat_legislator``, ``seat_congress``, ``seat_party``, ``is_leader (seat)``
     ``name (legislator)``

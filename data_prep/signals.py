@@ -152,7 +152,7 @@ def with_positions(
             ledger[congress]["counts"][cause] += layer.lost[(congress, party), cause]
 
     dims = ("rollcall", "party")
-    data = data.assign(signal=(dims, signal), evidence=(dims, evidence.astype(str)))
+    data = data.assign(signal=(dims, signal), evidence=(dims, evidence))
     inputs = {k: v for k, v in facts.get("inputs", {}).items() if k not in facts.get("positions", [])}
     hashes = {f"{name} (positions)" if name in inputs else name: digest for name, digest in hashes.items()}
     names = [name for name, _ in layers]

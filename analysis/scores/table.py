@@ -54,6 +54,8 @@ def score_table(
 
     table["is_leader"] = data["is_leader"].values
     table = table.join(leader_flags(table.join(record["evidence"]), walk=walk)).join(record["evidence"])
+    if "term" in data:
+        table["term"] = table["congress"].map(data["term"].to_series())
     return table.assign(**member_facts(data))
 
 

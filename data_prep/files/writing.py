@@ -75,10 +75,19 @@ def write_netcdf(content: xr.Dataset | xr.DataTree, path: Path) -> None:
     with h5netcdf.File(memory, "w") as file:
         for name, group in groups.items():
             place = file if name == "/" else file.create_group(name)
-            packed = {"vote": {"zlib": True}} if "vote" in group else None
+            packed = _packing(group) if "vote" in group else None
             group.dump_to_store(xr.backends.H5NetCDFStore(place, mode="w"), encoding=packed)
     with atomic(path) as scratch:
         scratch.write_bytes(memory.getbuffer())
+
+
+def _packing(data: xr.Dataset) -> dict[str, dict[str, object]]:
+    """The matrices are mostly repeats. HDF5 compresses text only if it is stored as characters."""
+    matrices = {str(name): matrix for name, matrix in data.items() if matrix.ndim == 2}
+    return {
+        name: {"zlib": True} | ({"dtype": "S1"} if matrix.dtype.kind in "OU" else {})
+        for name, matrix in matrices.items()
+    }
 
 
 def write_csv(table: pd.DataFrame, path: str | Path, *, float_format: str | None = None) -> None:
