@@ -28,6 +28,14 @@ _DESCRIPTIONS = {
     "evidence": "Kinds of evidence for the party's positions",
     "bioguide_id": "Identifier in the Biographical Directory of Congress",
     "state": "State",
+    "term": "The term's name in the source",
+    "district": "District (Voteview's code; 0 in the Senate)",
+    "start_year": "Year in which the Congress began",
+    "end_year": "Year in which the Congress ended",
+    "in_majority": "The member's party held the chamber",
+    "rank": "Rank by loyalty within party and Congress (1 = most loyal)",
+    "out_of": "Members ranked in that party and Congress",
+    "party_unity": "Percentage of party unity votes cast with the party",
 }
 
 

@@ -8,6 +8,7 @@ from scipy.special import ndtr
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.keys import ABSENT, KEYS, describe_row, find_seats
 from party_loyalty.analysis.scores.leaders import rankable
+from party_loyalty.analysis.scores.majority import in_majority
 from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.data_prep.names import find_person
 
@@ -39,8 +40,7 @@ def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: boo
     table = scores_by_seat(run)
     if measures is not None:
         table = table.join(_by_seat(run.data, measures)[measures.columns.difference([*table, *KEYS])])
-    largest = table.groupby(["congress", "party"]).size().unstack(fill_value=0).idxmax(axis=1)
-    table["in_majority"] = table["party"] == table["congress"].map(largest)
+    table["in_majority"] = in_majority(run.data)
     table["extremism"] = table["ideal_point"].abs()
     table = table.dropna(subset="loyalty") if leaders else rankable(table)
     if table.empty:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from party_loyalty import fit, open_run, published_scores, reporting
+from party_loyalty import fit, open_run
 from party_loyalty.cli import main
 
 FILES = {"scores.csv", "rollcalls.csv", "posterior.nc", "data.nc", "run.json", "report.html"}
@@ -69,13 +69,3 @@ def test_a_file_of_another_run_of_the_same_shape_is_refused(saved, small_run, na
     shutil.copy(fit(other, "none", method="mode").save(tmp_path / "other").folder / name, saved)
     with pytest.raises(ValueError, match=f"{name} and run.json are not of the same run"):
         open_run(saved)
-
-
-def test_the_published_scores_are_a_converged_default_fit(small_run):
-    scores = published_scores()
-    info = json.loads((Path(reporting.__file__).parent / "published" / "run.json").read_text())
-    assert info["diagnostics"]["converged"]
-    assert info["options"] == small_run.info["options"] | {"congresses": list(range(103, 119))}
-    assert list(scores) == [*small_run.scores, "bioguide_id", "state"]
-    assert sorted(scores.dropna(subset="loyalty")["congress"].unique()) == list(range(103, 119))
-    assert not scores.duplicated(["congress", "legislator", "party"]).any()

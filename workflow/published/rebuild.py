@@ -1,0 +1,94 @@
+"""Rebuild the published scores, from one default fit for each signal and chamber.
+
+python -m party_loyalty.published.rebuild RUNS [--data VOTEVIEW] [--out FOLDER] [--cores N]
+"""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import pandas as pd
+import xarray as xr
+
+from party_loyalty.analysis.rivals.tallies import each_congress
+from party_loyalty.analysis.rivals.unity import party_unity
+from party_loyalty.analysis.scores.keys import CAUCUS
+from party_loyalty.analysis.scores.leaders import rankable
+from party_loyalty.analysis.scores.majority import in_majority, party_sizes
+from party_loyalty.analysis.scores.members import scores_by_seat
+from party_loyalty.data_prep import load_voteview, provenance
+from party_loyalty.data_prep.congresses import opening_day
+from party_loyalty.data_prep.files.writing import write_csv, write_text
+from party_loyalty.fitting import fit
+from party_loyalty.folders.formats import data_digest
+from party_loyalty.models.priors.settings import Prior
+from party_loyalty.published import EDITIONS, Edition
+from party_loyalty.run import Run, open_run
+
+
+def published_table(run: Run) -> pd.DataFrame:
+    """The scores of a fit of Voteview's votes, with what people merge on or ask next."""
+    data, table = run.data, scores_by_seat(run)
+    caucuses = rankable(table).groupby(CAUCUS)["loyalty"]
+    start_year = table["congress"].map(lambda congress: int(opening_day(congress)[:4]))
+    table.insert(0, "chamber", provenance(data)["chamber"])
+    return table.assign(
+        district=data["seat_district"].values,
+        start_year=start_year,
+        end_year=start_year + 2,
+        in_majority=in_majority(data),
+        rank=caucuses.rank(method="min", ascending=False),
+        out_of=caucuses.transform("size"),
+        party_unity=pd.concat(map(_own_party_unity, each_congress(data))).to_numpy(),
+    )
+
+
+def _own_party_unity(term: xr.Dataset) -> pd.Series:
+    largest = party_sizes(term).iloc[0].nlargest(2).index
+    return party_unity(term, parties=list(largest))["party_unity"]
+
+
+def default_run(data: xr.Dataset, folder: Path, cores: int | None = None) -> Run:
+    """The converged default fit of ``data``: the one in ``folder``, or else a new one that is saved there."""
+    run = open_run(folder) if folder.exists() else fit(data, cores=cores).save(folder)
+    same_fit = run.method == "mcmc" and asdict(run.prior) == asdict(Prior()) and run.info["seed"] == 0
+    if not (same_fit and run.converged and data_digest(run.data) == data_digest(data)):
+        raise ValueError(f"{folder} is not a converged default fit of these votes; move it away to fit again")
+    return run
+
+
+def rebuild(
+    edition: Edition, runs: Path, out: Path, data_dir: Path | None = None, cores: int | None = None
+) -> None:
+    """Write an edition's table and records into ``out``, once all its fits have converged."""
+    tables, records = [], {}
+    for chamber, record in edition.records.items():
+        data = load_voteview(
+            edition.congresses, chamber=chamber, data_dir=data_dir, positions=edition.positions
+        )
+        run = default_run(data, runs / f"{edition.positions}-{chamber}", cores)
+        tables.append(published_table(run))
+        records[record] = run.info
+    # Six digits would store Monte Carlo error, which does not compress.
+    write_csv(pd.concat(tables).round(3), out / edition.table, float_format="%.6g")
+    for record, info in records.items():
+        write_text(json.dumps(info, indent=2) + "\n", out / record)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("runs", type=Path, help="keeps the run folders; those already there are not refitted")
+    parser.add_argument(
+        "--data", type=Path, help="a folder of Voteview's files; by default they are downloaded"
+    )
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="by default, the package")
+    parser.add_argument("--signal", choices=EDITIONS, action="append", help="rebuild only these scores")
+    parser.add_argument("--cores", type=int)
+    args = parser.parse_args()
+    for name in args.signal or EDITIONS:
+        rebuild(EDITIONS[name], args.runs, args.out, args.data, args.cores)
+
+
+if __name__ == "__main__":
+    main()
