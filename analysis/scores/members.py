@@ -40,7 +40,7 @@ def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: boo
     table = scores_by_seat(run)
     if measures is not None:
         table = table.join(_by_seat(run.data, measures)[measures.columns.difference([*table, *KEYS])])
-    table["in_majority"] = in_majority(run.data)
+    table["in_majority"] = in_majority(run.data)[table.index]
     table["extremism"] = table["ideal_point"].abs()
     table = table.dropna(subset="loyalty") if leaders else rankable(table)
     if table.empty:

@@ -7,6 +7,7 @@ import pytest
 from party_loyalty import analysis
 from party_loyalty.analysis.placebo.results import Placebo
 from party_loyalty.analysis.replication.claims import NAMED_MEMBERS, Evidence, judge_claims
+from party_loyalty.data_prep.blocks import vote_blocks
 from party_loyalty.replication import _judged
 
 
@@ -112,10 +113,11 @@ def test_named_members_are_judged_by_their_standing(evidence):
     posterior = run.posterior.copy(deep=True)
     posterior["posterior"]["party_level"].loc[{"congress": 2, "party": "R"}] = 3
     posterior["posterior"]["delta"].loc[{"seat": veterans.index[2]}] += 2
-    changed = analysis.Fit(run.data.assign(name=("legislator", names)), posterior)
+    data = run.data.assign(name=("legislator", names)).copy(deep=True)
+    for block, smaller in zip(vote_blocks(data), "DR", strict=True):
+        block.vote[:, np.flatnonzero(data["seat_party"].values[block.seats] == smaller)[-2:]] = 0
+    changed = analysis.Fit(data, posterior)
     changed.identification = run.identification
-    democrat = changed.scores.query("congress == 1 and party == 'D'").index[-1]
-    changed.scores = changed.scores.drop(democrat)  # so that R is the larger party in the first term only
     evidence = replace(evidence, run=changed)
     assert verdict(evidence, "Paul is more") == "holds"
     assert verdict(evidence, "Waters is more") == "differs"
