@@ -23,7 +23,11 @@ def from_leaders(evidence: str) -> bool:
 
 def followed(data: xr.Dataset) -> str:
     """Whom a loyal member follows, such as ``the leaders`` or ``the party line``."""
-    kinds = pd.unique(data["evidence"].values[data["signal"].values != 0])
+    return followed_under(pd.unique(data["evidence"].values[data["signal"].values != 0]))
+
+
+def followed_under(kinds: Iterable[str]) -> str:
+    """The same for positions with these kinds of evidence."""
     names = {_FOLLOWED.get(kind, LEADERS) for kind in kinds} or {LEADERS}
     return names.pop() if len(names) == 1 else "the party\u2019s position"
 
@@ -41,8 +45,12 @@ class ChamberWords:
     def of(cls, data: xr.Dataset) -> Self:
         chamber, several = provenance(data).get("chamber"), data.sizes["congress"] > 1
         if chamber in ("house", "senate") and "nominate_dim1" in data:
-            return cls("Congress", "Congresses", f"US {chamber.title()}", several)
+            return cls.of_congress(chamber, several=several)
         return cls("term", "terms", (chamber or "").title(), several)
+
+    @classmethod
+    def of_congress(cls, chamber: str, *, several: bool) -> Self:
+        return cls("Congress", "Congresses", f"US {chamber.title()}", several)
 
     def name(self, numbers: Iterable[int]) -> str:
         """Such as ``Congress 112`` or ``terms 1-3``."""

@@ -106,4 +106,4 @@ def _empty_chamber(
         leaving = rng.permutation(legislators)[: round(turnover * legislators)]
         ids = ids.copy()
         ids[leaving] = ids.max() + 1 + np.arange(len(leaving))
-    return assemble(terms, chamber=None, inputs={}, numbered_terms=True)
+    return assemble(terms, chamber=None, inputs={}, numbered_terms=True, simulated=True)

@@ -1,11 +1,14 @@
-"""Write a run's HTML report."""
+"""Write the HTML report of a run, or of the published scores."""
 
 import os
 from pathlib import Path
 
-from party_loyalty.analysis.report import is_report, render_report
+from party_loyalty.analysis.naming import ChamberWords, followed_under
+from party_loyalty.analysis.report import Panel, is_report, render_published, render_report
+from party_loyalty.analysis.report.sources import evidence_kinds
 from party_loyalty.data_prep.files.writing import write_text
 from party_loyalty.placebos.saved import read_placebos
+from party_loyalty.published import EDITIONS, published_scores
 from party_loyalty.run import Run, open_run
 
 
@@ -21,9 +24,29 @@ def write_report(run: Run | str | os.PathLike[str], path: str | os.PathLike[str]
         if run.folder is None:
             raise ValueError("this run has not been saved, so give a path for its report")
         path = run.folder / "report.html"
+    path = _replaceable(path)
+    placebos = list(read_placebos(run).values())
+    write_text(render_report(run, run.info, placebos), path)
+    return path
+
+
+def write_published_report(path: str | os.PathLike[str] | None = None) -> Path:
+    """Write one offline page of all the published scores, with no fit or network, and return its path.
+
+    ``path`` is by default ``published-report.html``. An earlier report is replaced, but no other file is.
+    """
+    path, panels = _replaceable("published-report.html" if path is None else path), []
+    for signal in sorted(EDITIONS, key=lambda name: -len(EDITIONS[name].congresses)):
+        for chamber, scores in published_scores(signal).groupby("chamber"):
+            terms = ChamberWords.of_congress(str(chamber), several=True)
+            scores = scores.rename(columns={"rank": "loyalty_rank"})  # made before the scores were rounded
+            panels.append(Panel(f"{chamber}-{signal}", scores, terms, followed_under(evidence_kinds(scores))))
+    write_text(render_published(panels), path)
+    return path
+
+
+def _replaceable(path: str | os.PathLike[str]) -> Path:
     path = Path(path).expanduser()
     if path.exists() and not (path.is_file() and is_report(path)):
         raise FileExistsError(f"{path} exists and is not a report; move it, or name another file")
-    placebos = list(read_placebos(run).values())
-    write_text(render_report(run, run.info, placebos), path)
     return path

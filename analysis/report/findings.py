@@ -1,38 +1,71 @@
-"""The figures at the top of the page."""
+"""The figures behind the opening sentences."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from party_loyalty.analysis.report.sources import evidence_kinds
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.identification import MIN_RELIABILITY
+from party_loyalty.analysis.scores.keys import CAUCUS, KEYS
 from party_loyalty.analysis.scores.leaders import rankable
-from party_loyalty.analysis.scores.members import scores_by_seat
-from party_loyalty.analysis.scores.table import ends
 from party_loyalty.data_prep.blocks import signalled_rollcalls
 
-_SHOWN = 8
 
-
-def findings(run: Fit) -> dict[str, Any]:
-    """Counts, and the members at each end of loyalty or, where there is none, of ideology."""
-    data, scores = run.data, scores_by_seat(run)
+def score_findings(scores: pd.DataFrame) -> dict[str, Any]:
+    """What a table of scores says by itself."""
     ranked = rankable(scores)
-    order = ranked.sort_values("loyalty") if len(ranked) else scores.sort_values("ideal_point")
-    low, high = ends(order, _SHOWN)
     extremism = ranked["ideal_point"].abs()
-    signalled = signalled_rollcalls(data)
+    extremism -= extremism.groupby([ranked[key] for key in ["panel", *CAUCUS] if key in ranked]).transform(
+        "mean"
+    )
     return {
+        "scores": len(ranked),
+        "intervals": ranked["loyalty_low"].notna().any(),
+        "verdicts": ranked["verdict"].value_counts().to_dict(),
+        "width": (ranked["loyalty_high"] - ranked["loyalty_low"]).median(),
+        "signalled_votes": scores["signal_votes"].sum(),
+        "defections": scores["defections"].sum(),
+        "usual_votes": ranked["signal_votes"].median(),
+        "extremism_correlation": ranked["loyalty"].corr(extremism) if extremism.nunique() > 2 else None,
+        "leaning": ranked["leans_on_other_terms"].sum(),
+        "unscored": scores["loyalty"].isna().sum(),
+        "evidence": evidence_kinds(scores),
+    }
+
+
+def signal_agreement(scores: pd.DataFrame) -> float | None:
+    """The correlation between the two scores of each seat that is in two of the ``panel``s, if any is."""
+    ranked = rankable(scores)
+    pairs = ranked[ranked.duplicated(["chamber", *KEYS], keep=False)].groupby(["chamber", *KEYS])["loyalty"]
+    return pairs.first().corr(pairs.last()) if pairs.ngroups > 2 else None
+
+
+def run_findings(run: Fit) -> dict[str, Any]:
+    """What only the run's votes and checks can tell."""
+    data, signalled = run.data, signalled_rollcalls(run.data)
+    checked = run.identification if run.prior.kind != "none" else None
+    found = {
         "votes": np.count_nonzero(data["vote"].values),
         "signalled_rollcalls": len(signalled),
-        "signalled_votes": scores["signal_votes"].sum(),
-        "defiant_votes": scores["defections"].sum(),
-        "scores": len(ranked),
-        "verdicts": ranked["verdict"].value_counts().to_dict(),
-        "extremism_correlation": ranked["loyalty"].corr(extremism) if extremism.nunique() > 2 else None,
-        "lowest": low,
-        "highest": high,
-        "leaning": ranked["leans_on_other_terms"].sum(),
-        "circular": scores["circular"].any(),
         "silent": np.setdiff1d(data["congress"].values, data["rollcall_congress"].values[signalled]).tolist(),
         "silent_parties": data["party"].values[~data["signal"].values.any(axis=0)].tolist(),
+    }
+    if checked is None or checked.empty:
+        return found | dict.fromkeys(["checked", "refused", "borrowing"], pd.DataFrame())
+    supported = checked["supported"].astype(bool)
+    borrowing = supported & (checked["own_reliability"] < MIN_RELIABILITY)
+    outcome = np.select(
+        [~supported, borrowing],
+        ["Withheld: " + checked["reason"], "Given, but the votes here say little"],
+        "Given",
+    )
+    tone = np.select([~supported, borrowing], ["fail", "weak"], "pass")
+    return found | {
+        "checked": checked.assign(outcome=outcome, tone=tone).sort_values(
+            "tone", key=lambda tones: tones.map(["fail", "weak", "pass"].index), kind="stable"
+        ),
+        "refused": checked[~supported],
+        "borrowing": checked[borrowing],
     }

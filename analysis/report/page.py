@@ -1,71 +1,116 @@
 """Fill the page's templates. Jinja escapes every value, so users' text stays text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
 import pandas as pd
-from plotly.offline import get_plotlyjs
 
 from party_loyalty.analysis.naming import ChamberWords, followed
-from party_loyalty.analysis.report.defiance import defiant_votes
-from party_loyalty.analysis.report.explorer import explorer_data
-from party_loyalty.analysis.report.findings import findings
-from party_loyalty.analysis.report.sources import evidence_table
+from party_loyalty.analysis.report import sources
+from party_loyalty.analysis.report.findings import run_findings, score_findings, signal_agreement
+from party_loyalty.analysis.report.packing import columns, pack
+from party_loyalty.analysis.report.panels import Panel, panel_data
+from party_loyalty.analysis.report.rollcalls import LONGEST_TEXT, packed_votes
 from party_loyalty.analysis.scores import identification
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.members import scores_by_seat
 from party_loyalty.data_prep.dataset import provenance
+from party_loyalty.data_prep.notes import loading_notes
 from party_loyalty.models.posterior import convergence
 
 if TYPE_CHECKING:
     from party_loyalty.analysis.placebo.results import Placebo
 
+DATA_BYTES = 18_000_000  # leaves the text and scripts room within 20 MB
 _MARK = '<meta name="generator" content="party-loyalty">'
+_FOLDER = Path(__file__).parent
+# They run as one module, in this order.
+_SCRIPTS = (
+    "dom data address controls download table columns figure axes labels search "
+    "overview ranking chamber careers members votes rollcalls checks main"
+)
 
 
 def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] = ()) -> str:
     """The whole page, with its styles, scripts and data. ``info`` is the content of ``run.json``."""
-    terms, signal = ChamberWords.of(run.data), followed(run.data)
-    has_loyalty = run.prior.kind != "none"
-    return _template().render(
-        mark=_MARK,
+    data, facts = run.data, provenance(run.data)
+    names = data["term"].to_series().astype(str).to_dict() if "term" in data else {}
+    panel = Panel("run", scores_by_seat(run), ChamberWords.of(data), followed(data), names)
+    found, evidence = score_findings(panel.scores) | run_findings(run), sources.evidence_table(data)
+    simulated = facts.get("simulated", False) or "simulated" in evidence.index
+    side = run.posterior.attrs["positive_side"]
+    scores = _pack_scores(
+        [panel], evidence.index, simulated=simulated, converged=run.converged, positive_side=side
+    )
+    # On demand, since the placebo code is slow to import and most runs have no use for it.
+    batches = [import_module("party_loyalty.analysis.report.placebos").placebo_findings(b) for b in placebos]
+    return _template("run.html").render(
         run=run,
         info=info,
-        terms=terms,
-        followed=signal,
-        facts=provenance(run.data),
-        found=findings(run),
-        has_loyalty=has_loyalty,
-        identification=run.identification if has_loyalty else pd.DataFrame(),
-        rule=convergence,
-        limits=identification,
-        placebos=placebos,
-        # On demand, since the placebo code is slow to import and most runs have no use for it.
-        placebo_results=import_module("party_loyalty.analysis.placebo.results") if placebos else None,
-        evidence=evidence_table(run.data),
-        explorer=explorer_data(run, defiant_votes(run), terms, signal),
-        plotly=get_plotlyjs(),
+        facts=facts,
+        panel=panel,
+        terms=panel.terms,
+        found=found,
+        evidence=evidence,
+        simulated=simulated,
+        notes=loading_notes(data),
+        placebos=batches,
+        scores=scores,
+        votes=packed_votes(run, DATA_BYTES - len(scores)),
+    )
+
+
+def render_published(panels: Sequence[Panel]) -> str:
+    """The page of the published scores, which come without their votes. It opens on the first panel."""
+    together = pd.concat([panel.scores.assign(panel=panel.key) for panel in panels], ignore_index=True)
+    return _template("published.html").render(
+        panels=[(panel, score_findings(panel.scores)) for panel in panels],
+        together=score_findings(together),
+        agreement=signal_agreement(together),
+        scores=_pack_scores(panels, [], converged=True, positive_side="party R"),
     )
 
 
 def is_report(path: Path) -> bool:
-    """Whether the file is a page that ``render_report`` made."""
+    """Whether the file is a page that this module made."""
     with path.open("rb") as file:
         return _MARK.encode() in file.read(500)
 
 
+def _pack_scores(panels: Sequence[Panel], evidence: Iterable[str], **state: object) -> str:
+    """Figures repeat ``state`` and ``labelled`` in their source line, since they travel without the page."""
+    content = panel_data(panels) | state
+    for panel, described in zip(panels, content["panels"], strict=True):
+        described["labelled"] = bool(sources.evidence_kinds(panel.scores) & sources.MODEL_LABELLED)
+    kinds = {kind: sources.describe(kind) for kind in evidence}
+    return pack(content | {"evidence": kinds, "version": version("party-loyalty")})
+
+
 @cache
-def _template() -> jinja2.Template:
+def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
+        extensions=["jinja2.ext.do"],
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    scripts = (_FOLDER / "scripts" / f"{script}.js" for script in _SCRIPTS.split())
+    environment.globals.update(
+        mark=_MARK,
+        script="\n".join(path.read_text(encoding="utf-8") for path in scripts),
+        version=version("party-loyalty"),
+        rule=convergence,
+        limits=identification,
+        sources=sources,
+        longest_text=LONGEST_TEXT,
+    )
     environment.filters["number"] = lambda value, spec=",.0f": format(value, spec).replace("-", "\u2212")
-    return environment.get_template("page.html")
+    environment.filters["columns"] = columns
+    return environment.get_template(name)

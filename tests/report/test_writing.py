@@ -27,3 +27,10 @@ def test_only_a_report_is_replaced(small_run, tmp_path):
 def test_an_unsaved_run_needs_a_path(small_run):
     with pytest.raises(ValueError, match="give a path"):
         write_report(small_run)
+
+
+@pytest.mark.parametrize("arguments", [[], ["run", "--published"]])
+def test_the_command_takes_a_run_or_the_published_scores(arguments, capsys):
+    with pytest.raises(SystemExit):
+        main(["report", *arguments])
+    assert "--published" in capsys.readouterr().err

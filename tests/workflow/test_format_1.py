@@ -38,7 +38,7 @@ def test_it_opens_whole_and_stays_as_written(folder, contents):
     rollcalls = pd.read_csv(folder / "rollcalls.csv")
     for table, stored in [(run.scores, pd.read_csv(folder / "scores.csv")[same]), (run.rollcalls, rollcalls)]:
         pd.testing.assert_frame_equal(table[list(stored)], stored, check_dtype=False, rtol=1e-5)
-    assert "Member 2" in write_report(folder).read_text(encoding="utf-8")
+    assert "What the scores say" in write_report(folder).read_text(encoding="utf-8")
     assert {name: text for name, text in contents(folder).items() if name != "report.html"} == before
 
 

@@ -1,0 +1,117 @@
+"""The tables of scores that a page shows, and the data that its scripts read of them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from party_loyalty.analysis.naming import ChamberWords
+from party_loyalty.analysis.report.measures import MEASURES, Measure
+from party_loyalty.analysis.report.packing import columns
+from party_loyalty.analysis.scores.keys import CAUCUS
+from party_loyalty.data_prep.congresses import opening_day
+
+_TEXTS = ["party", "state", "verdict"]
+_COUNTS = ["signal_votes", "defections"]
+_FLAGS = ["leans_on_other_terms", "is_leader", "circular"]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One chamber under one signal. ``scores`` has the columns of ``scores.csv``; ``key`` is for addresses.
+
+    ``term_names`` are the source's names for terms that it does not number.
+    """
+
+    key: str
+    scores: pd.DataFrame
+    terms: ChamberWords
+    followed: str
+    term_names: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def from_voteview(self) -> bool:
+        return self.terms.word == "Congress"
+
+    @property
+    def title(self) -> str:
+        return f"{self.terms.chamber}, loyalty to {self.followed}"
+
+    def span(self) -> str:
+        """Such as ``Congresses 103-113 (1993-2015)``."""
+        return self.name(self.scores["congress"].unique().tolist())
+
+    def name(self, numbers: Sequence[int]) -> str:
+        """Terms by their numbers, with their years or the source's names."""
+        numbers = sorted(set(numbers))
+        if self.term_names:
+            ends = dict.fromkeys(self.term_names[number] for number in (numbers[0], numbers[-1]))
+            return f"{self.terms.name(numbers)} ({' to '.join(ends)})"
+        years = f" ({_years(numbers[0])[0]}\u2013{_years(numbers[-1])[1]})" if self.from_voteview else ""
+        return self.terms.name(numbers) + years
+
+    def term(self, number: int) -> dict[str, Any]:
+        """A term's ``label`` for sentences, its ``short`` one for tables, and any ``years``."""
+        if not self.from_voteview:
+            name = self.term_names.get(number)
+            return {"number": number, "label": name or f"term {number}", "short": name or str(number)}
+        suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+        first, last = _years(number)
+        return {
+            "number": number,
+            "label": f"{number}{suffix} Congress ({first}\u2013{last})",
+            "short": f"{number}{suffix} ({first}\u2013{last if last % 100 == 1 else str(last)[2:]})",
+            "years": [first, last],
+        }
+
+
+def _years(congress: int) -> tuple[int, int]:
+    return int(opening_day(congress)[:4]), int(opening_day(congress + 1)[:4])
+
+
+def panel_data(panels: Sequence[Panel]) -> dict[str, Any]:
+    """``seats.person`` is a row of ``people``, who are one across parties, identifiers and panels."""
+    tables = [panel.scores.reset_index(drop=True) for panel in panels]
+    known = pd.concat([table.filter(["congress", "legislator", "name", "bioguide_id"]) for table in tables])
+    known = known.astype({"legislator": str}).reset_index(drop=True)
+    bioguide = known.get("bioguide_id", pd.Series("", known.index)).fillna("")
+    known["id"] = bioguide.mask(bioguide == "", known["legislator"])
+    people = known.sort_values("congress", kind="stable").drop_duplicates("id", keep="last").sort_values("id")
+    person, start, described = pd.Index(people["id"]).get_indexer(pd.Index(known["id"])), 0, []
+    for panel, table in zip(panels, tables, strict=True):
+        measures = [m for m in MEASURES if m.column in table and table[m.column].notna().any()]
+        seats = _seats(table, measures).assign(person=person[start : start + len(table)])
+        start += len(table)
+        described.append(
+            {
+                "key": panel.key,
+                "title": panel.title,
+                "chamber": panel.terms.chamber,
+                "followed": panel.followed,
+                "word": panel.terms.word,
+                "plural": panel.terms.plural,
+                "voteview": panel.from_voteview,
+                "terms": [panel.term(number) for number in sorted(table["congress"].unique().tolist())],
+                "measures": [asdict(measure) for measure in measures],
+                "seats": columns(seats),
+            }
+        )
+    return {"people": columns(people[["id", "name"]].astype(str)), "panels": described}
+
+
+def _seats(scores: pd.DataFrame, measures: list[Measure]) -> pd.DataFrame:
+    """Rank 1 is the highest in the party and term, and a circular score has none. A given rank is kept."""
+    seats = scores[["congress", *_COUNTS]].assign(
+        **scores.filter(_TEXTS).fillna("").astype(str),
+        **scores[_FLAGS].astype(int),
+        legislator=scores["legislator"].astype(str),
+        expected_defections=scores["expected_defections"].round(1),
+    )
+    for measure in measures:
+        name = measure.column
+        seats = seats.join(scores.filter([name, f"{name}_low", f"{name}_high"]).round(measure.digits))
+        ranked = scores[name].mask(scores["circular"] & measure.signalled)
+        rank = ranked.groupby([scores[key] for key in CAUCUS]).rank(method="min", ascending=False)
+        seats[f"{name}_rank"] = scores.get(f"{name}_rank", rank).astype("Int64")
+    return seats

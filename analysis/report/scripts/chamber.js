@@ -1,0 +1,62 @@
+// One score against another in one term, or the only score by party.
+
+const NAMED_AT_EACH_END = 3;
+
+function chamberFigure(term, seats, across, up) {
+  const { panel } = term;
+  const parties = [...caucuses(term).keys()];
+  const shown = parties.filter((party) => seats.some((seat) => seat.party === party));
+  const judged = up?.signalled && seats.some((seat) => intervalOf(seat, up));
+  const style = (seat) => ({
+    ...partyStyle(seat.party, parties), hollow: up?.signalled && seat.circular, faint: judged && !seat.circular && seat.verdict === "unclear",
+  });
+  const by = up ?? across;
+  const named = shown.slice(0, 2).flatMap((party) => {
+    const ranked = lowestFirst(seats.filter((seat) => seat.party === party), by);
+    return distinct([...ranked.slice(0, NAMED_AT_EACH_END), ...ranked.slice(-NAMED_AT_EACH_END)]);
+  });
+  const plot = (width) => {
+    const height = up ? Math.min(520, 1.25 * width) : 52 + 90 * shown.length;
+    const rows = { limits: [shown.length - 0.5, -0.5], ticks: shown.map((party, place) => [place, clipped(partyName(party, panel), 80)]) };
+    const { x, y, marks, box } = frame(width, height, measureAxis(across, seats), up ? measureAxis(up, seats) : rows, up ? 34 : 88);
+    const points = seats.map((seat, place) => ({
+      seat, x: x(seat[across.column]), y: y(up ? seat[up.column] : shown.indexOf(seat.party) + 0.5 * ((place * 0.618034) % 1) - 0.25),
+      tip: seatTip(seat), href: memberAddress(seat.person), label: shortName(seat.person),
+    }));
+    const labels = pointLabels(points.filter((point) => named.includes(point.seat)), points, box);
+    return { height, points, marks: [marks, points.map((point) => marker(point.x, point.y, style(point.seat))), labels] };
+  };
+  const whose = shown.length > 2 ? "each of the two largest parties" : shown.length > 1 ? "each party" : "the party";
+  return figure("chamber", {
+    title: joined([up ? `${measureTitle(up, panel)} and ${across.label.toLowerCase()}` : `${across.label} by party`, termName(term)], ", "),
+    subtitle: `Each point is a member. The ${NAMED_AT_EACH_END} highest and lowest on ${by.label.toLowerCase()} in ${whose} are named.`,
+    key: [
+      ...shown.map((party) => [partyName(party, panel), partyStyle(party, parties)]),
+      judged && ["Faint: cannot be told from the average", { colour: GREY, faint: true }],
+      seats.some((seat) => style(seat).hollow) && ["Hollow: a leader’s circular score", { colour: GREY, hollow: true }],
+    ],
+    footnote: [across, up].some((measure) => measure?.column === "ideal_point") && `Ideal points measure ideology, with ${data.positive_side} on the positive side.`,
+    panel, plot,
+  });
+}
+
+function chamber() {
+  const panel = choosePanel();
+  const term = chooseTerm(panel.value);
+  const party = chooseParty(term.value, ALL_PARTIES);
+  const sitting = term.value.seats.filter((seat) => party.value === null || seat.party === party.value);
+  const measures = panel.value.measures.filter((measure) => having(sitting, measure).length);
+  const up = measures.length > 2 ? chooseMeasure(measures, "score", "Up") : { value: measures.length > 1 ? measures[0] : null };
+  const across = chooseMeasure(measures.filter((measure) => measure !== up.value), "across", "Across");
+  const seats = having(having(sitting, across.value), up.value ?? across.value);
+  return [
+    html("h2", {}, "The chamber in one chart"),
+    controls(panel, term, party, up, across),
+    note(
+      "Choose a point to open that member. Ranking has the same numbers as a table.",
+      !measures[0].signalled && "There are no loyalty scores here.",
+      seats.length < sitting.length && `Not shown for want of a score: ${sitting.length - seats.length} of ${sitting.length}.`,
+    ),
+    seats.length && chamberFigure(term.value, seats, across.value, up.value),
+  ];
+}
