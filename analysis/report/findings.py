@@ -31,6 +31,7 @@ def score_findings(scores: pd.DataFrame) -> dict[str, Any]:
         "extremism_correlation": ranked["loyalty"].corr(extremism) if extremism.nunique() > 2 else None,
         "leaning": ranked["leans_on_other_terms"].sum(),
         "unscored": scores["loyalty"].isna().sum(),
+        "unsignalled": (scores["signal_votes"] == 0).sum(),
         "evidence": evidence_kinds(scores),
     }
 

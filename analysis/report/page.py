@@ -82,7 +82,7 @@ def is_report(path: Path) -> bool:
         return _MARK.encode() in file.read(500)
 
 
-def _pack_scores(panels: Sequence[Panel], evidence: Iterable[str], **state: object) -> str:
+def _pack_scores(panels: Sequence[Panel], evidence: Iterable[str], **state: Any) -> str:
     """Figures repeat ``state`` and ``labelled`` in their source line, since they travel without the page."""
     content = panel_data(panels) | state
     for panel, described in zip(panels, content["panels"], strict=True):

@@ -92,6 +92,7 @@ def panel_data(panels: Sequence[Panel]) -> dict[str, Any]:
                 "word": panel.terms.word,
                 "plural": panel.terms.plural,
                 "voteview": panel.from_voteview,
+                "intervals": bool(table["ideal_point_sd"].notna().any()),
                 "terms": [panel.term(number) for number in sorted(table["congress"].unique().tolist())],
                 "measures": [asdict(measure) for measure in measures],
                 "seats": columns(seats),

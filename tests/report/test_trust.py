@@ -145,3 +145,12 @@ def test_a_leader_is_ranked_in_no_term(show, small_chamber, tables, mode):
         "",
         "Circular: a leader in other terms",
     )
+
+
+def test_a_party_without_positions_is_counted_and_not_opened_first(show, tables, mode):
+    votes, positions = tables
+    run = mode(load_votes(votes, positions.query("party == 'R'").assign(evidence="president")))
+    page = show(run)
+    assert "60 of 120 seats have no score. Of those, 60 had no position to follow." in page.text(".trust")
+    assert "only for his own party" in page.text(".trust")
+    assert page.open(view="ranking").text("h2") == "Party R, term 2"

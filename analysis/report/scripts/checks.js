@@ -5,7 +5,7 @@ function writtenTable({ name, values, headings }) {
   const column = ([key, heading, kind = ""]) => {
     if (typeof kind === "number") return { key, heading, digits: kind };
     if (kind === "term") return termColumn(panel);
-    return { key, heading, class: kind, show: kind.includes("toned") && ((row) => html("span", { class: row.tone }, row[key])) };
+    return { key, heading, class: kind, show: kind === "toned" && ((row) => html("span", { class: row.tone }, row[key])) };
   };
   const rows = records(values).map((row) => ({ ...row, term: panel.termByNumber.get(row.congress) }));
   return table(name, rows, headings.map(column), { limit: 12 });

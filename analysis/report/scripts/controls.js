@@ -21,7 +21,8 @@ function chooseTerm(panel, suits = (term) => having(term.seats, panel.measures[0
 
 function chooseParty(term, first = []) {
   const options = [...caucuses(term).keys()].map((party) => [party, partyName(party, term.panel), party]);
-  return choice("party", "Party", [...first, ...options]);
+  const [scored] = [...caucuses(term)].find(([, seats]) => having(seats, term.panel.measures[0]).length) ?? [];
+  return choice("party", "Party", [...first, ...options], first.length ? null : scored);
 }
 
 const ALL_PARTIES = [["", "All", null]];

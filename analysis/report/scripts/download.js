@@ -6,7 +6,7 @@ function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// Text that a spreadsheet would run gets a leading apostrophe. Quotes keep a ";" or tab from starting a new cell.
+// Text that a spreadsheet would run gets a leading apostrophe.
 function csvCell(value) {
   if (typeof value !== "string") return value ?? "";
   return `"${value.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;

@@ -35,6 +35,7 @@ function sourceLine(panel) {
   return joined([
     data.simulated && "Simulated data.",
     !data.converged && "The fit has not converged.",
+    !panel.intervals && "Best guesses, without intervals.",
     `Source: party-loyalty ${data.version}, after Ramey (2026)${panel.voteview ? "; votes from Voteview" : ""}.`,
     panel.labelled && "Leaders’ positions are model-labelled.",
   ], " ");

@@ -17,7 +17,9 @@ function rebellionsFigure(term, rollcalls, positions, query) {
         position.rollcall.date, subjectOf(position.rollcall),
       ], "\n"),
     }));
-    return { height: 290, points, marks: [marks, points.map((point) => marker(point.x, point.y, partyStyle(point.position.party, parties)))] };
+    const size = points.length > width / 2 ? 0.55 : 1;
+    const dots = points.map((point) => marker(point.x, point.y, { ...partyStyle(point.position.party, parties), size }));
+    return { height: 290, points, marks: [marks, dots] };
   };
   return figure("rebellions", {
     title: joined([`Votes against ${panel.followed}`, termName(term)], ", "),
