@@ -59,14 +59,14 @@ def run_findings(run: Fit) -> dict[str, Any]:
     borrowing = supported & (checked["own_reliability"] < MIN_RELIABILITY)
     outcome = np.select(
         [~supported, borrowing],
-        ["Withheld: " + checked["reason"], "Given, but the votes here say little"],
+        ["Withheld", "Given, but the votes here say little"],
         "Given",
     )
     tone = np.select([~supported, borrowing], ["fail", "weak"], "pass")
     return found | {
-        "checked": checked.assign(outcome=outcome, tone=tone).sort_values(
-            "tone", key=lambda tones: tones.map(["fail", "weak", "pass"].index), kind="stable"
-        ),
+        "checked": checked.assign(
+            outcome=outcome, tone=tone, why=checked["reason"].mask(supported, "")
+        ).sort_values("tone", key=lambda tones: tones.map(["fail", "weak", "pass"].index), kind="stable"),
         "refused": checked[~supported],
         "borrowing": checked[borrowing],
     }

@@ -65,7 +65,7 @@ def test_a_party_switcher_is_one_person(show, published):
     page = show(published, view="members")
     assert page.search("Arlen Specter") == ["SPECTER, Arlen"]
     page.click("#matches-table td a")
-    assert page.texts("#career-1-figure .key") == ["Republicans", "Democrats"]
+    assert page.texts("#career-1-figure .key")[:2] == ["Republicans", "Democrats"]
     assert page.each("#member-facts a", "e.href") == [
         f"https://voteview.com/person/{n}" for n in (14910, 94910)
     ]

@@ -129,6 +129,8 @@ def test_a_score_that_leans_on_other_terms_is_marked(show, small_run):
     page = show(run, view="ranking", term=run.scores["congress"][lowest], party=run.scores["party"][lowest])
     assert [row["Loyalty"].endswith("*") for row in page.table("ranking")][:2] == [True, False]
     assert "* Leans mostly on" in page.text(".note")
+    page.click("#ranking-table td a")
+    assert "Small: leans on other terms" in page.texts("#career-1-figure .key")
     assert f"{run.scores['loyalty'][lowest]:.1f}*" in run.summary()
 
 
@@ -151,6 +153,6 @@ def test_a_party_without_positions_is_counted_and_not_opened_first(show, tables,
     votes, positions = tables
     run = mode(load_votes(votes, positions.query("party == 'R'").assign(evidence="president")))
     page = show(run)
-    assert "60 of 120 seats have no score. Of those, 60 had no position to follow." in page.text(".trust")
+    assert "60 of 120 seats have no score. They had no position to follow." in page.text(".trust")
     assert "only for his own party" in page.text(".trust")
     assert page.open(view="ranking").text("h2") == "Party R, term 2"

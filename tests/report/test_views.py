@@ -119,7 +119,7 @@ def test_a_member_has_their_defections_and_can_be_compared(show, small_page, sma
     page.search(f"member {second}")
     page.click("#matches-table .add")
     assert page.address()["member"] == [str(first), str(second)]
-    assert page.texts("#career-1-figure .key") == [f"Member {n} ({'RD'[n % 2]})" for n in (first, second)]
+    assert page.texts("#career-1-figure .key")[:2] == [f"Member {n} ({'RD'[n % 2]})" for n in (first, second)]
     assert len(page.points("career-1")) == len(page.table("seats-1")) == 4
     page.click(".chips button")
     assert page.text("#member-name") == f"Member {second}"

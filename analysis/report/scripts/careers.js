@@ -43,7 +43,7 @@ function careerFigure(name, chosen, seats, measure) {
         points.push({ ...point, seat, tip: seatTip(seat) });
       }
     }
-    const dots = points.map((point) => marker(point.x, point.y, { ...style(point.seat), hollow: measure.signalled && point.seat.circular }));
+    const dots = points.map(({ seat, x, y }) => marker(x, y, { ...style(seat), hollow: measure.signalled && seat.circular, size: leans(seat, measure) ? 0.6 : 1.1 }));
     return { height: 320, marks: [marks, lines, dots], points };
   };
   const who = alone ? chosen[0].name : chosen.length > 3 ? `${chosen.length} members` : chosen.map(shortName).join(", ");
@@ -57,6 +57,7 @@ function careerFigure(name, chosen, seats, measure) {
     key: [
       ...[...series].map(([key, own]) => [alone ? key : fullLabel(key, chosen), style(own[0])]),
       measure.signalled && seats.some((seat) => seat.circular) && ["Hollow: a leader’s circular score", { colour: GREY, hollow: true }],
+      seats.some((seat) => leans(seat, measure)) && [`Small: leans on other ${panel.plural}`, { colour: GREY, size: 0.6 }],
     ],
     panel, plot,
   });

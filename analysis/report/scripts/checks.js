@@ -25,7 +25,7 @@ function histogram({ name, title, subtitle, key, real, placebos }) {
     return { height: 170, marks: [marks, bars, line(x(real), y(0), x(real), y(most), VERDICT_COLOURS.rebel, { class: "real", "stroke-width": 2.5 })] };
   };
   const keys = [[`Real fit: ${decimal(real, Math.abs(real) < 10 ? 3 : 0)}`, { colour: VERDICT_COLOURS.rebel }], [key, { colour: "#aab2ba", shape: SHAPES[2] }]];
-  return figure(name, { title, subtitle, key: keys, panel: data.panels[0], plot });
+  return figure(name, { title, subtitle, key: keys, panel: data.panels[0], estimated: false, plot });
 }
 
 function fillSection(section) {

@@ -39,7 +39,7 @@ const lowestFirst = (seats, measure) =>
 const caucuses = (term) => (term.caucuses ??= new Map([...grouped(term.seats, (seat) => seat.party)].sort((a, b) => b[1].length - a[1].length)));
 
 const US_PARTIES = new Map([["D", "Democrats"], ["R", "Republicans"], ["I", "Independents"]]);
-const partyName = (party, panel) => (panel.voteview && US_PARTIES.get(party)) || (party.length > 2 ? party : `Party ${party}`);
+const partyName = (party, panel) => (panel.voteview && US_PARTIES.get(party)) || (/^(.|\d+)$/u.test(party) ? `Party ${party}` : party);
 const termName = (term) => joined([term.panel.chamber, (term.panel.voteview || term.panel.terms.length > 1) && term.label], ", ");
 const shortName = (person) => person.name.split(",")[0];
 

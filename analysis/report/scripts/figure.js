@@ -31,17 +31,17 @@ function wrapped(words, width, size, weight) {
   return lines;
 }
 
-function sourceLine(panel) {
+function sourceLine(panel, estimated) {
   return joined([
     data.simulated && "Simulated data.",
     !data.converged && "The fit has not converged.",
-    !panel.intervals && "Best guesses, without intervals.",
+    estimated && !panel.intervals && "Best guesses, without intervals.",
     `Source: party-loyalty ${data.version}, after Ramey (2026)${panel.voteview ? "; votes from Voteview" : ""}.`,
     panel.labelled && "Leaders’ positions are model-labelled.",
   ], " ");
 }
 
-function picture({ title, subtitle, key = [], footnote, panel, plot }, width, margin = 0) {
+function picture({ title, subtitle, key = [], footnote, panel, estimated = true, plot }, width, margin = 0) {
   const parts = [];
   let y = 0;
   const paragraph = (words, size, fill, weight = "normal") => {
@@ -61,7 +61,7 @@ function picture({ title, subtitle, key = [], footnote, panel, plot }, width, ma
   const { height, marks, points = [] } = plot(width);
   parts.push(svg("g", { class: "plot", transform: `translate(0 ${top})` }, marks));
   y = top + height + 4;
-  paragraph(joined([footnote, sourceLine(panel)], " "), 11, GREY);
+  paragraph(joined([footnote, sourceLine(panel, estimated)], " "), 11, GREY);
   const box = { x: -margin, y: -margin, width: width + 2 * margin, height: Math.ceil(y) + 6 + 2 * margin };
   const node = svg(
     "svg",

@@ -27,8 +27,8 @@ function rebellionsFigure(term, rollcalls, positions, query) {
       "Each point is one party on one roll call on which some of it defected.",
       query && `Only roll calls that match “${query}”.`, byId("thinned") && "Smaller rebellions are left out.",
     ], " "),
-    key: distinct(positions.map(({ party }) => party)).map((party) => [partyName(party, panel), partyStyle(party, parties)]),
-    panel, plot,
+    key: parties.filter((party) => positions.some((position) => position.party === party)).map((party) => [partyName(party, panel), partyStyle(party, parties)]),
+    panel, estimated: false, plot,
   });
 }
 
