@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -46,6 +46,9 @@ class Design:
         ends = np.cumsum([0, *(len(prior.mean) for prior in priors)]).tolist()
         self.places = [slice(*ends[e : e + 2]) for e in range(len(priors))]
         self.units = [slice(ends[e], ends[e] + prior.units) for e, prior in enumerate(priors)]
+        self.shared = np.concatenate(
+            [np.arange(units.stop, at.stop) for units, at in zip(self.units, self.places, strict=True)]
+        )
         self.mean = np.concatenate([prior.mean for prior in priors])
         self.step_matrix = sparse.block_diag([prior.steps for prior in priors], "csr")
         self._step_transpose = self.step_matrix.T.tocsr()
@@ -85,8 +88,11 @@ class Design:
         """The gradient of ``log_prior`` in the members."""
         return self._step_transpose @ (-scales.precision * steps)
 
-    def prior_curvature(self, scales: Scales) -> sparse.csr_array:
-        return (self._step_transpose @ sparse.diags_array(scales.precision) @ self.step_matrix).tocsr()
+    def prior_curvature(self, scales: Scales, displacements: Any) -> Any:
+        """Times a vector, or the columns of a matrix. Forming it would fill a block for each pinned party."""
+        return self._step_transpose @ (
+            sparse.diags_array(scales.precision) @ (self.step_matrix @ displacements)
+        )
 
     def log_prior(self, state: State) -> float:
         """Up to a constant."""

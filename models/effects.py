@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.data_prep.blocks import Principal, principals, seat_legislators, vote_blocks
+from party_loyalty.data_prep.blocks import Principal, principals, seat_legislators, seat_parties, vote_blocks
+from party_loyalty.data_prep.party_line import party_line_terms
 from party_loyalty.models.priors import base
 from party_loyalty.models.priors.independent import Independent
 from party_loyalty.models.priors.settings import Prior
@@ -62,12 +63,19 @@ def list_effects(data: xr.Dataset, prior: Prior, dimensions: int = 1) -> list[Ef
                 principal.prefix,
                 import_module(f"{base.__package__}.{prior.kind.replace('-', '_')}"),
             )
-            on_pull = kind.on_loyalty(_spells(data)[heard], prior, prefix)
+            on_pull = kind.on_loyalty(
+                _spells(data).assign(party_line=_hears_party_line(data) & (not prefix))[heard], prior, prefix
+            )
             unit = np.where(heard, np.cumsum(heard) - 1, -1)
             effects.append(
                 Loyalty(f"{prefix}pull", f"{prefix}seat", np.flatnonzero(heard), unit, on_pull, principal)
             )
     return effects
+
+
+def _hears_party_line(data: xr.Dataset) -> np.ndarray:
+    congress = np.searchsorted(data["congress"].values, data["seat_congress"].values)
+    return party_line_terms(data)[congress, seat_parties(data)]
 
 
 def _spells(data: xr.Dataset) -> pd.DataFrame:

@@ -22,6 +22,7 @@ from party_loyalty.models.priors.settings import Prior
 from party_loyalty.models.sampler.chain import Chain, warm_up
 from party_loyalty.models.sampler.directions import Directions
 from party_loyalty.models.sampler.moves.joint import JointMove
+from party_loyalty.models.sampler.moves.members import Typical
 from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, newton_proposals
 from party_loyalty.models.sampler.plan import Moves, Plan, Round, mean_terms
 from party_loyalty.models.sampler.regression import Regression
@@ -103,10 +104,10 @@ def recentre(scope: Scope, states: list[State]) -> list[State]:
         free[scope.design.places[effect]] = 1
 
     def curve(step: np.ndarray) -> np.ndarray:
-        return free * (regression.given_rollcalls @ step - regression.absorbed(step))
+        return free * (regression.given_rollcalls(step) - regression.absorbed(step))
 
     slopes = free * (by_member - regression.passed_on(by_rollcall))
-    diagonal = sparse.diags_array(1 / regression.given_rollcalls.diagonal())
+    diagonal = sparse.diags_array(1 / regression.given_rollcalls(sparse.eye_array(len(free))).diagonal())
     step, _ = cg(LinearOperator(diagonal.shape, curve, dtype=float), slopes, rtol=1e-3, M=diagonal)
     follow = regression.rollcall_step(by_rollcall, step)
     return [State(state.members + step, state.rollcalls + follow, state.scales) for state in states]
@@ -121,7 +122,12 @@ def _borrow(design: Design, standard: xr.Dataset, state: State) -> Round:
         rows = np.hstack([slow[:, :size], pulls, slow[:, size:]])
         joint = JointMove(scope, Directions([rows], np.array(scope.effects), np.eye(len(rows))))
     typical = scope.evaluate(state)
-    return Round(scope, RollcallMove(scope, newton_proposals(typical.rollcall)), typical.seat, joint)
+    return Round(
+        scope,
+        RollcallMove(scope, newton_proposals(typical.rollcall)),
+        Typical(typical.seat, design.steps(state.members)),
+        joint,
+    )
 
 
 def _signalled_part(whole: Design, rows: np.ndarray, states: list[State]) -> Design:

@@ -7,11 +7,12 @@ import pandas as pd
 from scipy import sparse
 
 from party_loyalty.models.priors.base import EffectPrior, Point, Variables
+from party_loyalty.models.priors.level import with_level
 from party_loyalty.models.priors.settings import Prior
 
 
 def on_loyalty(seats: pd.DataFrame, settings: Prior, prefix: str) -> EffectPrior:
-    return Independent(len(seats), settings.delta_sd)
+    return with_level(Independent(len(seats), settings.delta_sd), seats, settings, 0)
 
 
 class Independent(EffectPrior):

@@ -1,4 +1,9 @@
-"""A free level for each party in each Congress, around which another prior spreads the members."""
+"""A level for each party in each Congress, around which another prior spreads the members.
+
+Announced positions get a free level. Under the party line a free one would take over the cleavage between the
+parties, and leave the ideal points whatever cuts across it. So there the level is pinned: it cancels the
+members' mean, and their pulls sum to about zero.
+"""
 
 from typing import Any
 
@@ -7,44 +12,67 @@ import pandas as pd
 from scipy import sparse
 
 from party_loyalty.models.priors.base import EffectPrior, Point, Variables
+from party_loyalty.models.priors.settings import Prior
+
+PINNED_SUM_SD = 0.4  # of a party's pulls; about as tight as lets its members move one at a time
 
 
-def with_level(spread: EffectPrior, seats: pd.DataFrame, sd: float) -> EffectPrior:
-    return Levelled(spread, seats.groupby(["congress", "party"]).ngroup().to_numpy(), sd) if sd else spread
+def with_level(spread: EffectPrior, seats: pd.DataFrame, settings: Prior, free_sd: float) -> EffectPrior:
+    """With ``free_sd`` zero, only the pinned parties have a level."""
+    seats = seats.assign(pinned=seats["party_line"] & settings.pin_party_line).reset_index(drop=True)
+    caucuses = seats[seats["pinned"] | (free_sd > 0)].groupby(["congress", "party"])
+    if not caucuses.ngroups:
+        return spread
+    caucus, pinned = caucuses.ngroup(), caucuses["pinned"].first().to_numpy()
+    membership = sparse.csr_array((np.ones(len(caucus)), (caucus.index, caucus)), (len(seats), len(pinned)))
+    return Levelled(spread, membership, pinned, np.where(pinned, PINNED_SUM_SD / caucuses.size(), free_sd))
 
 
 class Levelled(EffectPrior):
-    """A unit's value is the level of its ``caucus``, which is ``N(0, sd^2)``, plus a draw from ``spread``."""
+    """A unit's value is a draw from ``spread`` plus its caucus's level.
 
-    def __init__(self, spread: EffectPrior, caucus: np.ndarray, sd: float) -> None:
-        self.spread, self.caucus, self.sd, self.levels = spread, caucus, sd, caucus.max() + 1
-        self.units, self.mean = spread.units, np.append(spread.mean, np.zeros(self.levels))
+    That is ``N(0, sd^2)``, less the mean of the caucus's draws where it is ``pinned``.
+    """
+
+    def __init__(
+        self, spread: EffectPrior, membership: sparse.csr_array, pinned: np.ndarray, sd: np.ndarray
+    ) -> None:
+        self.spread, self.membership, self.sd = spread, membership, sd
+        self.units, self.mean = spread.units, np.append(spread.mean, 0 * sd)
         self.median_scales = spread.median_scales
         self.scale_of_step, self.group_of_scale = spread.scale_of_step, spread.group_of_scale
-        self.membership = sparse.eye_array(self.levels, format="csr")[caucus]
+        self.means = sparse.diags_array(1 / membership.sum(axis=0)) @ membership.T
+        self.cancelled = sparse.diags_array(pinned, dtype=float) @ self.means
+        free = sparse.diags_array(~pinned, dtype=float)
         self.steps = sparse.block_array(
-            [[spread.steps, -spread.steps @ self.membership], [None, sparse.eye_array(self.levels)]],
-            format="csr",
+            [[spread.steps, -spread.steps @ membership], [self.cancelled, free]], format="csr"
         )
+        self.steps.eliminate_zeros()
 
     def precision(self, scales: np.ndarray) -> np.ndarray:
-        return np.append(self.spread.precision(scales), np.full(self.levels, self.sd**-2))
+        return np.append(self.spread.precision(scales), self.sd**-2)
 
     def pymc(self, name: str, dim: str) -> Any:
         import pymc as pm
 
-        pm.modelcontext(None).add_coord(f"{name}_caucus", np.arange(self.levels))
-        level = pm.Normal(f"{name}_level", 0, self.sd, dims=f"{name}_caucus")
-        return level[self.caucus] + self.spread.pymc(name, dim)
+        pm.modelcontext(None).add_coord(f"{name}_caucus", np.arange(len(self.sd)))
+        level = pm.Normal(f"{name}_level", 0, 1, dims=f"{name}_caucus") * self.sd
+        around, (unit, caucus) = self.spread.pymc(name, dim), self.membership.nonzero()
+        if self.cancelled.count_nonzero():
+            level = level[caucus].inc(-(around * self.cancelled.sum(axis=0))[unit])
+        return around[unit].inc(level[caucus])
 
     def free_variables(self, name: str, dim: str, values: np.ndarray, scales: np.ndarray) -> Variables:
         units, level = np.split(values, [self.units])
-        around = self.spread.free_variables(name, dim, units - level[self.caucus], scales)
-        return around | {f"{name}_level": ((f"{name}_caucus",), level)}
+        around = self.spread.free_variables(name, dim, units - self.membership @ level, scales)
+        return around | {
+            f"{name}_level": ((f"{name}_caucus",), (self.steps @ values)[self.units :] / self.sd)
+        }
 
     def from_point(self, name: str, point: Point) -> tuple[np.ndarray, np.ndarray]:
-        (around, scales), level = self.spread.from_point(name, point), point[f"{name}_level"]
-        return np.append(level[self.caucus] + around, level), scales
+        around, scales = self.spread.from_point(name, point)
+        level = point[f"{name}_level"] * self.sd - self.cancelled @ around
+        return np.append(around + self.membership @ level, level), scales
 
     def log_density_of_scales(self, scales: np.ndarray) -> np.ndarray:
         return self.spread.log_density_of_scales(scales)
@@ -62,5 +90,4 @@ class Levelled(EffectPrior):
         return self.spread.named_scales(scales)
 
     def with_shared(self, units: sparse.csr_array) -> sparse.csr_array:
-        means = sparse.diags_array(1 / np.bincount(self.caucus)) @ self.membership.T @ units
-        return sparse.vstack([units, means], format="csr")
+        return sparse.vstack([units, self.means @ units], format="csr")

@@ -16,7 +16,7 @@ _SLICE_SDS = 8
 
 
 def on_loyalty(seats: pd.DataFrame, settings: Prior, prefix: str) -> EffectPrior:
-    return with_level(RandomWalk(seats, settings, prefix), seats, settings.level_sd)
+    return with_level(RandomWalk(seats, settings, prefix), seats, settings, settings.level_sd)
 
 
 class RandomWalk(EffectPrior):

@@ -50,7 +50,7 @@ def find_directions(regression: Regression, *, search: bool = True) -> Direction
     parts = [part for part in (rows[:split], rows[split:].toarray()) if part.shape[0]]
 
     given, prior = (
-        (basis.T @ (of @ basis)).toarray() for of in (regression.given_rollcalls, regression.prior)
+        (basis.T @ of(basis)).toarray() for of in (regression.given_rollcalls, regression.of_prior)
     )
     shares, axes = linalg.eigh(absorbed, given)
     # Noise can put a share above 1, but no direction is looser than the prior leaves it.
@@ -83,9 +83,9 @@ def _slowest(regression: Regression, known: sparse.csr_array, most: int) -> np.n
     blocks, size = regression.scope.blocks, known.shape[0]
     factor, rows = blocks.factor(regression.scales, regression.seat_terms), len(blocks.entry)
     grams = [(term.entry, term.coupling.T @ term.coupling) for term in regression.terms]
-    given = regression.given_rollcalls[blocks.entry][:, blocks.entry]
     known = known[blocks.entry]
-    known_slopes = (given @ known).T.tocsr()
+    units = sparse.eye_array(size, format="csc")[:, blocks.entry]
+    known_slopes = regression.given_rollcalls(units @ known)[blocks.entry].T.tocsr()
     inverse = np.linalg.inv((known_slopes @ known).toarray())
 
     def displace(sds: np.ndarray) -> np.ndarray:

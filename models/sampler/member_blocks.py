@@ -27,6 +27,9 @@ class Factor(NamedTuple):
     def displace(self, sds: np.ndarray) -> np.ndarray:
         return skyline.backward(self.shape, self.lower, sds)
 
+    def solve(self, slopes: np.ndarray) -> np.ndarray:
+        return self.displace(self.whiten(slopes))
+
     def in_sds(self, displacement: np.ndarray) -> np.ndarray:
         return skyline.in_sds(self.shape, self.lower, displacement)
 
@@ -41,6 +44,14 @@ class Factor(NamedTuple):
     def sd(self) -> np.ndarray:
         """Of each row, given those after it."""
         return self.diagonal(self.lower)
+
+
+class Ties(NamedTuple):
+    """The steps that sum over many legislators, which the blocks leave out: ``weight`` times each ``row``."""
+
+    row: np.ndarray  # in order
+    step: np.ndarray
+    weight: np.ndarray
 
 
 class MemberBlocks:
@@ -60,7 +71,11 @@ class MemberBlocks:
         pairs = [(e, f) for e in effects for f in effects if f <= e]
         by_seat = np.sort([row[design.layout.entry[[e, f]]] for e, f in pairs], axis=1)
         low, high = by_seat[:, 0], by_seat[:, 1]
-        step, one, other, weight = step_pairs(design.step_matrix[:, self.entry])
+        steps = design.step_matrix[:, self.entry]
+        ties = steps[design.shared].T.tocsr().tocoo()
+        self.ties = Ties(ties.row.astype(int), design.shared[ties.col], ties.data)
+        step, one, other, weight = step_pairs(steps[self.entry])
+        step = self.entry[step]
         first = np.arange(len(order))
         np.minimum.at(first, np.append(high[low >= 0], one), np.append(low[low >= 0], other))
         ends = np.cumsum(np.arange(len(first)) - first + 1)

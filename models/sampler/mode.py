@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
 
 from party_loyalty.models.design import Design, State
 from party_loyalty.models.kernel.rollcalls import settle_rollcalls
 from party_loyalty.models.kernel.votes import Terms
 from party_loyalty.models.sampler.directions import find_directions
+from party_loyalty.models.sampler.member_blocks import Factor, Ties
 from party_loyalty.models.sampler.moves import gauge
 from party_loyalty.models.sampler.moves.joint import JointMove
 from party_loyalty.models.sampler.moves.scales import SharedValues
@@ -88,7 +91,9 @@ def _newton_step(scope: Scope, shared: SharedValues, state: State, terms: Terms)
     """One step for the members and one of EM for the scales, with the conditional sds of both."""
     design, blocks = scope.design, scope.blocks
     factor = blocks.factor(state.scales, terms.seat)
-    step = factor.displace(factor.whiten(scope.member_slopes(state, terms.seat)[blocks.entry]))
+    step = factor.solve(scope.member_slopes(state, terms.seat)[blocks.entry])
+    if len(blocks.ties.row):
+        step = step - _resistance(blocks.ties, factor, state.scales.precision, step)
     image = shared.move(state._replace(members=blocks.moved(state.members, step)))
     sd = np.empty(len(state.members))
     sd[blocks.entry], sd[shared.entry] = factor.sd, shared.sd(state.scales)
@@ -98,6 +103,19 @@ def _newton_step(scope: Scope, shared: SharedValues, state: State, terms: Terms)
     parts = zip(design.effects, state.scales.values, design.places, strict=True)
     scales, scale_sds = zip(*(e.prior.improve_scales(own, squares[at]) for e, own, at in parts), strict=True)
     return image._replace(scales=design.scales(scales)), np.concatenate([sd, *scale_sds])
+
+
+def _resistance(ties: Ties, factor: Factor, precision: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """What the ties' curvature takes from the blocks' step, by Woodbury's identity."""
+    steps, tie = np.unique(ties.step, return_inverse=True)
+    sums = sparse.csr_array(
+        (ties.weight * np.sqrt(precision[ties.step]), (tie, ties.row)), (len(steps), len(step))
+    )
+    spread = sums.T.tocsr()
+    inner = LinearOperator(
+        (len(steps),) * 2, lambda force: force + sums @ factor.solve(spread @ force), dtype=float
+    )
+    return factor.solve(spread @ cg(inner, sums @ step, rtol=1e-3)[0])
 
 
 def _damp(design: Design, state: State, image: State) -> State:

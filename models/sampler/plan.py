@@ -10,7 +10,7 @@ from party_loyalty.models.kernel.votes import Terms
 from party_loyalty.models.sampler.directions import find_directions
 from party_loyalty.models.sampler.moves.gauge import move_gauge
 from party_loyalty.models.sampler.moves.joint import JointMove
-from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, move_members
+from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, Typical, move_members
 from party_loyalty.models.sampler.moves.rescale import Rescale
 from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, learn_proposals
 from party_loyalty.models.sampler.moves.scales import SharedValues, move_scales
@@ -27,7 +27,7 @@ class Round:
 
     scope: Scope
     rollcalls: RollcallMove
-    typical: np.ndarray | None = None  # the seats' terms
+    typical: Typical | None = None
     joint: JointMove | None = None
 
     def __call__(self, state: State, rng: np.random.Generator, tune: bool) -> tuple[State, np.ndarray]:
@@ -66,7 +66,10 @@ class Plan:
         if self.loyalty and len(self.loyalty.layout.vote) < len(design.layout.vote) / 3:
             self.scopes = [Scope.of_ideology(design), self.loyalty]
         scaled = [e for e, effect in enumerate(design.effects) if len(effect.prior.median_scales)]
-        self.rescaled = [Scope.of_loyalty(design, [e]) for e in scaled]
+        # The party line, whose prior has ties, pins the pulls down too well for the scales to need it.
+        self.rescaled = [
+            scope for e in scaled if not len((scope := Scope.of_loyalty(design, [e])).blocks.ties.row)
+        ]
 
     def first_moves(self) -> Moves:
         return Moves([Round(scope, RollcallMove(scope)) for scope in self.scopes])
@@ -80,12 +83,17 @@ class Plan:
         design, states = self.design, recent[:: -max(len(recent) // _STATES_FOR_CURVATURE, 1)][::-1]
         search = search and 0 in scopes[0].effects
         typical = [mean_terms(scope, states) for scope in scopes]
-        rounds = []
+        rounds, steps = [], design.steps(np.mean([state.members for state in recent], axis=0))
         for scope, terms in zip(scopes, typical, strict=True):
             found = find_directions(Regression(scope, states), search=search and 0 in scope.effects)
             joint = JointMove(scope, found).whiten(states[-1]) if found else None
             rounds.append(
-                Round(scope, RollcallMove(scope, learn_proposals(scope, recent, terms)), terms.seat, joint)
+                Round(
+                    scope,
+                    RollcallMove(scope, learn_proposals(scope, recent, terms)),
+                    Typical(terms.seat, steps),
+                    joint,
+                )
             )
         stragglers = [Stragglers(design, k, typical[0].seat) for k in range(len(design.ideology) * search)]
         return Moves(rounds, [Rescale(scope, states, recent) for scope in self.rescaled], stragglers, search)

@@ -5,6 +5,7 @@ votes' curvature. What the regressions leave is the curvature of the members' po
 calls.
 """
 
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,18 +42,21 @@ class Regression:
         points = [(state.members, state.rollcalls[scope.rows]) for state in states]
         self.terms = [self._regress(term, points) for term in scope.terms if term[1] > term[0]]
 
-        self.prior = design.prior_curvature(self.scales)
-        self.given_rollcalls = self.prior
-        for e in scope.effects:
-            for f in scope.effects:
-                acts = (scope.layout.entry[[e, f]] >= 0).all(axis=0)
-                own = self.seat_terms[curvature_at.py_func(effects, max(e, f), min(e, f)), acts]
-                self.given_rollcalls += sparse.csr_array(
-                    (own, scope.layout.entry[[e, f]][:, acts]), self.prior.shape
-                )
+        self.of_votes = sparse.csr_array((len(self.members),) * 2)
+        for e, f in product(scope.effects, repeat=2):
+            acts = (scope.layout.entry[[e, f]] >= 0).all(axis=0)
+            own = self.seat_terms[curvature_at.py_func(effects, max(e, f), min(e, f)), acts]
+            self.of_votes += sparse.csr_array((own, scope.layout.entry[[e, f]][:, acts]), self.of_votes.shape)
+
+    def of_prior(self, displacements: Any) -> Any:
+        return self.scope.design.prior_curvature(self.scales, displacements)
+
+    def given_rollcalls(self, displacements: Any) -> Any:
+        """The members' curvature with the roll calls held still, times a vector or a matrix's columns."""
+        return self.of_votes @ displacements + self.of_prior(displacements)
 
     def absorbed(self, displacement: np.ndarray) -> np.ndarray:
-        """The part of ``given_rollcalls @ displacement`` that the roll calls take away."""
+        """The part of ``given_rollcalls(displacement)`` that the roll calls take away."""
         total, single = np.zeros(len(displacement)), displacement.astype(np.float32)
         for term in self.terms:
             total += np.bincount(term.entry, term.coupling @ single[term.entry] @ term.coupling, len(total))

@@ -29,7 +29,9 @@ def test_the_members_blocks_are_the_posteriors_curvature(design):
     scope, state = Scope(design), find_mode(design, max_sweeps=5).state
     blocks = MemberBlocks(design, scope.effects)
     factor = blocks.factor(state.scales, scope.evaluate(state).seat)
-    dense = Regression(scope, [state]).given_rollcalls.toarray()[np.ix_(blocks.entry, blocks.entry)]
+    dense = Regression(scope, [state]).given_rollcalls(np.eye(len(state.members)))[
+        np.ix_(blocks.entry, blocks.entry)
+    ]
     step = np.random.default_rng(0).standard_normal(len(dense))
     ends = [state._replace(members=blocks.moved(state.members, side * step)) for side in (-0.01, 0.01)]
     behind, ahead = (scope.member_slopes(end, scope.evaluate(end).seat)[blocks.entry] for end in ends)

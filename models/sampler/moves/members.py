@@ -8,10 +8,13 @@ Persistence near 1 takes the short steps that escape a tail. Negative persistenc
 speeds up the directions that alternating updates crawl along.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from party_loyalty.models.design import State
-from party_loyalty.models.kernel.votes import VALUE
+from party_loyalty.models.kernel.ties import accept_in_turn
+from party_loyalty.models.kernel.votes import VALUE, member_slopes
 from party_loyalty.models.sampler.member_blocks import Factor
 from party_loyalty.models.sampler.scope import Scope
 
@@ -21,25 +24,35 @@ CAUTIOUS = 0.6  # brings a member who never dissents back from the flat side
 _SHARES = np.array([0.95, 0.985])
 
 
+class Typical(NamedTuple):
+    """Averages over warm-up."""
+
+    terms: np.ndarray  # the seats'
+    steps: np.ndarray  # the priors'
+
+
 def move_members(
     scope: Scope,
     state: State,
     terms: np.ndarray,
     rng: np.random.Generator,
     usual: float,
-    typical: np.ndarray | None = None,
+    typical: Typical | None = None,
 ) -> tuple[State, np.ndarray]:
     """A Newton-Metropolis step for each legislator. Takes and returns the seats' terms.
 
-    ``usual`` is the usual persistence, and ``typical`` is the terms' average over warm-up.
+    ``usual`` is the usual persistence. Where the prior ties members together, the step is exact only with ``typical``.
     """
-    blocks, legislators = scope.blocks, scope.design.data.sizes["legislator"]
+    design, blocks, ties = scope.design, scope.blocks, scope.blocks.ties
+    legislators, steps = design.data.sizes["legislator"], design.steps(state.members)
+    tension = (typical.steps if typical else steps)[ties.step]  # a proposal may not depend on who has moved
 
     def approximate(at: State, terms: np.ndarray) -> tuple[Factor, np.ndarray, np.ndarray]:
         """The local Gaussian, the step to its centre in sds, and each row's share of the log prior."""
-        factor = blocks.factor(at.scales, terms, typical)
-        prior = (at.scales.precision * scope.design.steps(at.members) ** 2)[blocks.entry] / -2
-        return factor, factor.whiten(scope.member_slopes(at, terms)[blocks.entry]), prior
+        factor, own = blocks.factor(at.scales, terms, typical and typical.terms), design.steps(at.members)
+        own[ties.step] = tension
+        slopes = member_slopes(scope.layout.entry, terms, len(own)) + design.prior_slopes(own, at.scales)
+        return factor, factor.whiten(slopes[blocks.entry]), (at.scales.precision * own**2)[blocks.entry] / -2
 
     persistence = np.array([usual, 0.8, 0.995])[_SHARES.searchsorted(rng.random(legislators))][
         blocks.legislator
@@ -55,6 +68,9 @@ def move_members(
     by_row = new_prior - old_prior + (noise**2 - miss**2 / variance) / 2 + np.log(here.sd / there.sd)
     log_ratio = np.bincount(blocks.legislator, by_row, legislators)
     log_ratio += np.bincount(blocks.seat_legislator, new_terms[VALUE] - terms[VALUE], legislators)
-    accepted = log_ratio > -rng.standard_exponential(legislators)
+    margin, change = log_ratio + rng.standard_exponential(legislators), ties.weight * displacement[ties.row]
+    accepted = accept_in_turn(
+        margin, blocks.legislator[ties.row], ties.step, change, steps, state.scales.precision
+    )
     members = blocks.moved(state.members, np.where(accepted[blocks.legislator], displacement, 0))
     return state._replace(members=members), np.where(accepted[blocks.seat_legislator], new_terms, terms)

@@ -20,12 +20,7 @@ class SharedValues:
     """The values that belong to no unit. No vote reads them, so they are Gaussian given the rest."""
 
     def __init__(self, design: Design) -> None:
-        spans = zip(design.units, design.places, strict=True)
-        self.design, self.entry = (
-            design,
-            np.concatenate([np.arange(units.stop, at.stop) for units, at in spans]),
-        )
-        size = len(self.entry)
+        self.design, self.entry, size = design, design.shared, len(design.shared)
         step, one, other, weight = step_pairs(design.step_matrix[:, self.entry])
         self._curvature = sparse.csr_array(
             (weight, (one * size + other, step)), (size * size, len(design.mean))
