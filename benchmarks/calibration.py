@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
+from party_loyalty.data_prep import with_positions
 from party_loyalty.models.design import Design, State, make_design
 from party_loyalty.models.kernel.votes import VALUE
 from party_loyalty.models.posterior.quantities import Quantities, as_estimates
@@ -28,6 +29,7 @@ from party_loyalty.models.sampler.starts import rough_mode, spread_start
 from party_loyalty.models.simulation import draw_from_prior, simulate, simulate_votes
 from party_loyalty.models.threads import one_blas_thread
 
+KINDS = (*PRIOR_KINDS, "pinned")  # the last is the default prior under the party line
 LEVEL = 0.05  # the chance that a right sampler fails, over all quantities and priors together
 
 
@@ -37,7 +39,10 @@ def prior_chamber(kind: str, rng: np.random.Generator) -> tuple[Design, State]:
     Few signals and many get different rounds of moves, so half of the chambers have each.
     """
     share, seed = rng.choice([0.14, 0.5]), rng.integers(2**32)
-    blank = make_design(simulate(20, 25, 3, signal_share=share, seed=seed).data, kind)
+    data = simulate(20, 25, 3, signal_share=share, seed=seed).data
+    if kind == "pinned":  # the line of those other votes, so that it is given, as the model supposes
+        data, kind = with_positions(data, "party-line"), "random-walk"
+    blank = make_design(data, kind)
     truth = draw_from_prior(blank, rng)
     return make_design(simulate_votes(blank.data, as_estimates(blank, truth), rng), kind), truth
 
@@ -58,7 +63,7 @@ def quantities(design: Design, states: list[State], mode: State) -> pd.DataFrame
 def ranks(kind: str, chambers: int, draws: int, thin: int, seed: int = 0) -> pd.DataFrame:
     """A row per chamber: how many of the thinned draws fall below the truth."""
     rows = []
-    for rng in np.random.default_rng([seed, PRIOR_KINDS.index(kind)]).spawn(chambers):
+    for rng in np.random.default_rng([seed, KINDS.index(kind)]).spawn(chambers):
         design, truth = prior_chamber(kind, rng)
         mode = rough_mode(design)
         chain = Chain(Plan(design), spread_start(design, mode, rng), rng)
@@ -112,7 +117,7 @@ def main() -> int:
     parser.add_argument("--chambers", type=int, default=300)
     parser.add_argument("--draws", type=int, default=29)
     parser.add_argument("--thin", type=int, default=10)
-    parser.add_argument("--prior", nargs="+", choices=PRIOR_KINDS, default=PRIOR_KINDS)
+    parser.add_argument("--prior", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--wrong-ratio", action="store_true")
     parser.add_argument("--plot", metavar="FILE")
     args = parser.parse_args()

@@ -22,6 +22,7 @@ from party_loyalty.models.posterior.quantities import Quantities
 from party_loyalty.models.posterior.trace import Trace
 from party_loyalty.models.priors.settings import Prior
 from party_loyalty.models.sampler.chain import WARM_UP, Chain, warm_up
+from party_loyalty.models.sampler.line_levels import with_settled_levels
 from party_loyalty.models.sampler.plan import Plan
 from party_loyalty.models.sampler.starts import find_mode, rough_mode, spread_start
 from party_loyalty.models.threads import one_blas_thread
@@ -59,6 +60,7 @@ def sample_posterior(
     cores = min(cores or os.cpu_count() or 1, CHAINS)
 
     with one_blas_thread():
+        design = with_settled_levels(design)
         if method == "mode":
             groups, diagnostics = _mode(design, side)
         else:

@@ -70,7 +70,7 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
         return [start := plan.sweep(moves, start, rng, False) for _ in range(sweeps)]
 
     states = run(plan, Moves([Round(loyalty, RollcallMove(loyalty))], gauge=False), state, TUNE[0])
-    pulls = plan.learn(states[TUNE[0] // 2 :], [loyalty])
+    pulls = plan.learn(states[TUNE[0] // 2 :], [loyalty], search=False)
     state = run(plan, pulls, states[-1], TUNE[1])[-1]
     settling = Moves([_borrow(whole, standard, state), *pulls.rounds], rescales=pulls.rescales)
     settled = run(plan, settling, state, SETTLE)[-SETTLED:]

@@ -24,12 +24,37 @@ class LineVotes(NamedTuple):
     offset: np.ndarray
 
 
+class LineTies(NamedTuple):
+    """Standard normal sums that lines share, as sparse rows: a unit along a line adds ``weight`` to ``tie``."""
+
+    bounds: np.ndarray
+    tie: np.ndarray
+    weight: np.ndarray
+    size: int
+
+
+class Spells(NamedTuple):
+    """Some members' seats, and the ``direction`` in all the members of which each moves along its own part."""
+
+    places: np.ndarray  # a row for each seat: the seat, its column, and its Congress's first and end row
+    votes: int
+    direction: np.ndarray
+
+
 def slice_sample(
-    coefficients: np.ndarray, width: np.ndarray, rng: np.random.Generator, votes: LineVotes | None = None
+    coefficients: np.ndarray,
+    width: np.ndarray,
+    rng: np.random.Generator,
+    votes: LineVotes | None = None,
+    ties: LineTies | None = None,
 ) -> np.ndarray:
     """A step ``u`` for each row ``a, b, c, d``. ``width`` must be the same from every point of the line."""
-    votes = votes or LineVotes(np.zeros(len(width) + 1, np.int64), np.empty(0, f32), np.empty(0, f32))
-    return _shrink(coefficients, width, votes, rng.random((len(width), 2 + _TRIES)))
+    none = np.zeros(len(width) + 1, np.int64)
+    votes, ties = (
+        votes or LineVotes(none, np.empty(0, f32), np.empty(0, f32)),
+        ties or LineTies(none, none, width, 0),
+    )
+    return _shrink(coefficients.copy(), width, votes, ties, rng.random((len(width), 2 + _TRIES)))
 
 
 @compiled
@@ -43,10 +68,14 @@ def log_density(coefficients: np.ndarray, votes: LineVotes, line: int, u: float)
 
 
 @compiled
-def _shrink(coefficients: np.ndarray, width: np.ndarray, votes: LineVotes, uniform: np.ndarray) -> np.ndarray:
+def _shrink(
+    coefficients: np.ndarray, width: np.ndarray, votes: LineVotes, ties: LineTies, uniform: np.ndarray
+) -> np.ndarray:
     """Neal's (2003) shrinkage, from an interval placed at random."""
-    steps = np.zeros(len(width))
+    steps, added = np.zeros(len(width)), np.zeros(ties.size)
     for line in range(len(width)):
+        for k in range(ties.bounds[line], ties.bounds[line + 1]):
+            coefficients[line, 0] -= ties.weight[k] * added[ties.tie[k]]
         level = log_density(coefficients, votes, line, 0.0) + np.log(uniform[line, 0])
         low = -width[line] * uniform[line, 1]
         high = low + width[line]
@@ -56,30 +85,33 @@ def _shrink(coefficients: np.ndarray, width: np.ndarray, votes: LineVotes, unifo
                 steps[line] = u
                 break
             low, high = (u, high) if u < 0 else (low, u)
+        for k in range(ties.bounds[line], ties.bounds[line + 1]):
+            added[ties.tie[k]] += ties.weight[k] * steps[line]
     return steps
 
 
 @compiled
 def vote_lines(
-    layout: Layout, members: np.ndarray, rollcalls: np.ndarray, dimension: int, spells: np.ndarray, size: int
+    layout: Layout, members: np.ndarray, rollcalls: np.ndarray, spells: Spells
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The slope in one ``dimension``, and the offset, of each of the ``size`` votes that ``spells`` cast.
-
-    A spell is a seat, its column, and the first and the end row of its Congress.
-    """
+    """The slope and the offset of each vote that was cast in the spells."""
     dimensions, done = len(layout.dimensions), 0
-    slope, offset, values = np.empty(size, f32), np.empty(size, f32), np.empty(len(layout.entry))
-    for seat, column, first, end in spells:
-        for e in range(len(values)):
-            values[e] = members[layout.entry[e, seat]] if layout.entry[e, seat] >= 0 else 0.0
+    slope, offset = np.empty(spells.votes, f32), np.empty(spells.votes, f32)
+    values, shifts = np.empty(len(layout.entry)), np.empty(len(layout.entry))
+    for seat, column, first, end in spells.places:
+        for e, entry in enumerate(layout.entry[:, seat]):
+            values[e], shifts[e] = (members[entry], spells.direction[entry]) if entry >= 0 else (0.0, 0.0)
         for row in range(first, end):
-            vote, predictor = layout.vote[row, column], -rollcalls[row, 0]
+            vote, predictor, change = layout.vote[row, column], -rollcalls[row, 0], 0.0
             if vote == 0:
                 continue
             for k in range(dimensions):
                 predictor += rollcalls[row, 1 + k] * values[k]
+                change += rollcalls[row, 1 + k] * shifts[k]
             for m in range(len(values) - dimensions):
-                predictor += layout.signal[layout.signal_row[row, m], column] * values[dimensions + m]
-            slope[done], offset[done] = vote * rollcalls[row, 1 + dimension], vote * predictor
+                signal = layout.signal[layout.signal_row[row, m], column]
+                predictor += signal * values[dimensions + m]
+                change += signal * shifts[dimensions + m]
+            slope[done], offset[done] = vote * change, vote * predictor
             done += 1
     return slope, offset

@@ -55,32 +55,51 @@ def curvature_at(size: int, i: int, j: int) -> int:
 
 
 @compiled
-def allocate(layout: Layout) -> tuple[Terms, Scratch]:
-    (rows, width), (effects, seats), size = layout.vote.shape, layout.entry.shape, 1 + len(layout.dimensions)
-    by_seat, by_rollcall = curvature_at(effects, effects, 0), curvature_at(size, size, 0)
+def make_scratch(layout: Layout) -> Scratch:
+    width, effects, size = layout.vote.shape[1], len(layout.entry), 1 + len(layout.dimensions)
+    by_seat = curvature_at(effects, effects, 0)
     # Rows start on cache lines, because a vector that straddles two costs two loads.
     length = (effects + 6 + by_seat) * width
     pool = np.zeros(length + 16, f32)
     skip = (-np.int64(pool.ctypes.data) // 4) % 16
     aligned = pool[skip : skip + length]
-    return Terms(np.empty((rows, by_rollcall)), np.zeros((by_seat, seats))), Scratch(
+    return Scratch(
         aligned[: effects * width].reshape(effects, width),
         aligned[effects * width : (effects + 6) * width].reshape(2, 3, width),
         aligned[(effects + 6) * width :].reshape(by_seat, width),
-        np.empty((2, by_rollcall)),
+        np.empty((2, curvature_at(size, size, 0))),
     )
+
+
+@compiled
+def allocate(layout: Layout) -> tuple[Terms, Scratch]:
+    scratch = make_scratch(layout)
+    by_rollcall = np.empty((len(layout.vote), scratch.score.shape[1]))
+    return Terms(by_rollcall, np.zeros((len(scratch.sums), layout.entry.shape[1]))), scratch
+
+
+@inner
+def lay_out(layout: Layout, block: int, members: np.ndarray, scratch: Scratch) -> int:
+    """Lay the effects out by column for this block's roster, and return its padded width."""
+    for effect in range(len(layout.entry)):
+        entries = layout.entry[effect, layout.blocks[block, 2] : layout.blocks[block, 3]]
+        values = scratch.member[effect]
+        for i in range(len(entries)):
+            values[i] = members[entries[i]] if entries[i] >= 0 else 0.0
+    return _width(layout, block)
 
 
 @inner
 def open_block(layout: Layout, block: int, members: np.ndarray, scratch: Scratch) -> int:
-    """Lay the effects out by column, unless the block before had the same roster. Returns its width."""
-    first, end = layout.blocks[block, 2], layout.blocks[block, 3]
-    if block == 0 or layout.blocks[block - 1, 2] != first:
-        for effect in range(len(layout.entry)):
-            entries, values = layout.entry[effect, first:end], scratch.member[effect]
-            for i in range(len(entries)):
-                values[i] = members[entries[i]] if entries[i] >= 0 else 0.0
-    return (end - first + LANES - 1) // LANES * LANES
+    """``lay_out``, for blocks that are taken in order."""
+    if block == 0 or layout.blocks[block - 1, 2] != layout.blocks[block, 2]:
+        return lay_out(layout, block, members, scratch)
+    return _width(layout, block)
+
+
+@inner
+def _width(layout: Layout, block: int) -> int:
+    return (layout.blocks[block, 3] - layout.blocks[block, 2] + LANES - 1) // LANES * LANES
 
 
 @inner
@@ -222,7 +241,7 @@ def add_vote_terms(
 
     Returns each roll call's total curvature.
     """
-    _, scratch = allocate(layout)
+    scratch = make_scratch(layout)
     totals, first = np.empty(len(curvature)), layout.blocks[0, 0]
     for block in range(len(layout.blocks)):
         width = open_block(layout, block, members, scratch)

@@ -19,7 +19,9 @@ PINNED_SUM_SD = 0.4  # of a party's pulls; about as tight as lets its members mo
 
 def with_level(spread: EffectPrior, seats: pd.DataFrame, settings: Prior, free_sd: float) -> EffectPrior:
     """With ``free_sd`` zero, only the pinned parties have a level."""
-    seats = seats.assign(pinned=seats["party_line"] & settings.pin_party_line).reset_index(drop=True)
+    seats = seats.assign(
+        pinned=seats["party_line"] & ~seats["congress"].isin(settings.free_line or ())
+    ).reset_index(drop=True)
     caucuses = seats[seats["pinned"] | (free_sd > 0)].groupby(["congress", "party"])
     if not caucuses.ngroups:
         return spread

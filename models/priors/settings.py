@@ -27,7 +27,8 @@ class Prior:
     party's ``log tau_p`` is ``N(log tau, party_sd^2)`` and ``log tau`` is ``N(log tau_median,
     overall_sd^2)``; omega likewise. ``level_sd`` may be 0. ``independent``: each pull is ``N(0,
     delta_sd^2)``. ``none``: there is no pull.
-    Under the party line, ``pin_party_line`` holds each party's mean pull near zero instead.
+    Under the party line each party's mean pull is held near zero instead, except in the Congresses
+    ``free_line``. By default those are the ones in which the fit cannot bear it.
     """
 
     kind: str = "random-walk"
@@ -38,14 +39,16 @@ class Prior:
     overall_sd: float = 0.5
     party_sd: float = 0.3
     level_sd: float = 1.0
-    pin_party_line: bool = True
+    free_line: tuple[int, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in PRIOR_KINDS:
             raise ValueError(f"unknown prior {self.kind!r}; choose from {', '.join(PRIOR_KINDS)}")
+        if self.free_line is not None:
+            object.__setattr__(self, "free_line", tuple(map(int, self.free_line)))
         for name, value in vars(self).items():
             if (
-                name not in ("kind", "pin_party_line")
+                name not in ("kind", "free_line")
                 and (name, value) != ("level_sd", 0)
                 and not 0 < value < float("inf")
             ):

@@ -33,7 +33,11 @@ def learn(chains: Sequence[Chain]) -> None:
     """Give the chains new moves, from the later half of their recent states."""
     first = chains[0]
     recent = [chain.recent[-max(chain.sweeps // 2, 1) :] for chain in chains]
-    moves = first.plan.learn([state for states in recent for state in states], first.plan.scopes)
+    moves = first.plan.learn(
+        [state for states in recent for state in states],
+        first.plan.scopes,
+        final=first.sweeps == first.lessons[-1],
+    )
     for chain in chains:
         chain.moves = moves.in_place_of(chain.moves)
 

@@ -5,6 +5,7 @@ Congress: making it more loyal, and making its loyalty follow its ideology. Othe
 between the parties or drifting from Congress to Congress, are eigenvectors of the share absorbed.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,21 +42,26 @@ def find_directions(regression: Regression, *, search: bool = True) -> Direction
     """The known directions of the regression's effects and, with ``search``, the slowest others."""
     known, design = _party_directions(regression), regression.scope.design
     most = min((12 + 4 * len(design.terms)) * len(design.ideology), MOST_DIRECTIONS)
-    found = _slowest(regression, known, most) if search else np.empty((known.shape[0], 0))
-    basis, split = sparse.hstack([known, sparse.csr_array(found)], format="csr"), known.shape[1]
-    if not basis.shape[1]:
-        return None
-    responses, absorbed = regression.responses(basis)
-    rows = sparse.hstack([basis.T, responses], format="csr", dtype=np.float32)
-    parts = [part for part in (rows[:split], rows[split:].toarray()) if part.shape[0]]
-
-    given, prior = (
-        (basis.T @ of(basis)).toarray() for of in (regression.given_rollcalls, regression.of_prior)
+    held = (known * regression.of_prior(known)).sum(axis=0) / (known * regression.given_rollcalls(known)).sum(
+        axis=0
     )
-    shares, axes = linalg.eigh(absorbed, given)
+    known = known[:, held < 1 - MIN_ABSORBED]
+    found = _slowest(regression, known, most) if search else np.empty((known.shape[0], 0))
+    if not known.shape[1] + found.shape[1]:
+        return None
+    parts, absorbed = regression.follow(known, found)
+
+    def products(curvature: Callable) -> np.ndarray:
+        dense = curvature(found)
+        return np.block(
+            [[(known.T @ curvature(known)).toarray(), known.T @ dense], [dense.T @ known, found.T @ dense]]
+        )
+
+    shares, axes = linalg.eigh(absorbed, products(regression.given_rollcalls))
     # Noise can put a share above 1, but no direction is looser than the prior leaves it.
-    curvature = np.maximum(1 - shares, np.sum(axes * (prior @ axes), axis=0))
-    return Directions(parts, regression.sources, (axes / np.sqrt(curvature)).T)
+    curvature = np.maximum(1 - shares, np.sum(axes * (products(regression.of_prior) @ axes), axis=0))
+    slow = shares > MIN_ABSORBED
+    return Directions(parts, regression.sources, (axes / np.sqrt(curvature)).T[slow]) if slow.any() else None
 
 
 def _party_directions(regression: Regression) -> sparse.csr_array:

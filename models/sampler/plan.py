@@ -8,9 +8,11 @@ import numpy as np
 from party_loyalty.models.design import Design, State
 from party_loyalty.models.kernel.votes import Terms
 from party_loyalty.models.sampler.directions import find_directions
+from party_loyalty.models.sampler.moves.careers import Careers
+from party_loyalty.models.sampler.moves.dissenters import Dissenters
 from party_loyalty.models.sampler.moves.gauge import move_gauge
 from party_loyalty.models.sampler.moves.joint import JointMove
-from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, Typical, move_members
+from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, TIED, Typical, move_members
 from party_loyalty.models.sampler.moves.rescale import Rescale
 from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, learn_proposals
 from party_loyalty.models.sampler.moves.scales import SharedValues, move_scales
@@ -34,7 +36,11 @@ class Round:
         state, terms = self.rollcalls(state, rng)
         if self.joint:
             state, terms = self.joint(state, terms, rng, tune)
-        return move_members(self.scope, state, terms.seat, rng, OVERSHOOT, self.typical)
+        if not len(self.scope.blocks.ties.row) or 0 not in self.scope.effects:
+            return move_members(self.scope, state, terms.seat, rng, OVERSHOOT, self.typical)
+        # Ties turn down many long steps of the pulls, so the ideal points take theirs alone.
+        state, seats = move_members(self.scope.ideology, state, terms.seat, rng, OVERSHOOT, self.typical)
+        return move_members(self.scope, state, seats, rng, TIED, self.typical)
 
 
 @dataclass
@@ -43,7 +49,7 @@ class Moves:
 
     rounds: list[Round]
     rescales: list[Rescale] = field(default_factory=list)
-    stragglers: list[Stragglers] = field(default_factory=list)
+    for_few: list[Stragglers | Dissenters] = field(default_factory=list)
     gauge: bool = True
 
     def in_place_of(self, before: "Moves") -> "Moves":
@@ -66,37 +72,43 @@ class Plan:
         if self.loyalty and len(self.loyalty.layout.vote) < len(design.layout.vote) / 3:
             self.scopes = [Scope.of_ideology(design), self.loyalty]
         scaled = [e for e, effect in enumerate(design.effects) if len(effect.prior.median_scales)]
-        # The party line, whose prior has ties, pins the pulls down too well for the scales to need it.
-        self.rescaled = [
-            scope for e in scaled if not len((scope := Scope.of_loyalty(design, [e])).blocks.ties.row)
-        ]
+        self.rescaled = [Scope.of_loyalty(design, [e]) for e in scaled]
 
     def first_moves(self) -> Moves:
         return Moves([Round(scope, RollcallMove(scope)) for scope in self.scopes])
 
-    def learn(self, recent: list[State], scopes: list[Scope], *, search: bool = True) -> Moves:
+    def learn(
+        self, recent: list[State], scopes: list[Scope], *, search: bool = True, final: bool = True
+    ) -> Moves:
         """Moves with a round for each of ``scopes``.
 
-        Those that are costly to learn, or that only ideology on all its votes needs, are left out if no scope
-        has ideology, or without ``search``.
+        With ``search``, the first scope has the ideal points and all their votes, and they get every move.
+        Only ``final`` moves are worth the passes that refine them.
         """
         design, states = self.design, recent[:: -max(len(recent) // _STATES_FOR_CURVATURE, 1)][::-1]
-        search = search and 0 in scopes[0].effects
-        typical = [mean_terms(scope, states) for scope in scopes]
-        rounds, steps = [], design.steps(np.mean([state.members for state in recent], axis=0))
-        for scope, terms in zip(scopes, typical, strict=True):
-            found = find_directions(Regression(scope, states), search=search and 0 in scope.effects)
-            joint = JointMove(scope, found).whiten(states[-1]) if found else None
-            rounds.append(
-                Round(
-                    scope,
-                    RollcallMove(scope, learn_proposals(scope, recent, terms)),
-                    Typical(terms.seat, steps),
-                    joint,
-                )
+        steps = design.steps(np.mean([state.members for state in recent], axis=0))
+        moves = Moves([], [Rescale(scope, states, recent) for scope in self.rescaled], gauge=search)
+        for scope in scopes:
+            terms, regression, first = mean_terms(scope, states), Regression(scope, states), not moves.rounds
+            found, proposals = (
+                find_directions(regression, search=search and first),
+                learn_proposals(scope, recent, terms),
             )
-        stragglers = [Stragglers(design, k, typical[0].seat) for k in range(len(design.ideology) * search)]
-        return Moves(rounds, [Rescale(scope, states, recent) for scope in self.rescaled], stragglers, search)
+            joint = JointMove(scope, found) if found else None
+            if joint and final:
+                joint.whiten(states[-1])
+            moves.rounds.append(
+                Round(scope, RollcallMove(scope, proposals), Typical(terms.seat, steps), joint)
+            )
+            if search and first:
+                careers = [
+                    Careers(self.whole, k, regression.scales, terms.seat) for k in range(len(design.ideology))
+                ]
+                moves.for_few = [
+                    *map(Stragglers, careers),
+                    Dissenters(regression, recent, careers[0]),
+                ]
+        return moves
 
     def sweep(self, moves: Moves, state: State, rng: np.random.Generator, tune: bool) -> State:
         for one in moves.rounds:
@@ -109,8 +121,8 @@ class Plan:
                 state, terms = rescale(state, terms, rng)
             state = self.shared.move(state, rng.standard_normal(len(self.shared.entry)))
             state = move_scales(self.design, state, rng)
-        for stragglers in moves.stragglers:
-            state = stragglers(state, rng)
+        for move in moves.for_few:
+            state = move(state, rng)
         return move_gauge(self.design, state, rng) if moves.gauge else state
 
 

@@ -62,6 +62,13 @@ class Regression:
             total += np.bincount(term.entry, term.coupling @ single[term.entry] @ term.coupling, len(total))
         return total
 
+    def absorbed_shares(self) -> np.ndarray:
+        """For each of the members' values, the share of its own curvature that the roll calls take away."""
+        absorbed = np.zeros(len(self.members))
+        for term in self.terms:
+            np.add.at(absorbed, term.entry, np.einsum("rc,rc->c", term.coupling, term.coupling))
+        return absorbed / (self.of_votes.diagonal() + self.scales.precision)
+
     def passed_on(self, rollcall_slopes: np.ndarray) -> np.ndarray:
         """What the members' slopes lose when the roll calls take the Newton step for their own."""
         total = np.zeros(len(self.members))
@@ -79,25 +86,36 @@ class Regression:
             step[term.rows] = np.einsum("rij,ir->rj", term.whitener, sds)
         return step
 
-    def responses(self, displacements: Any) -> tuple[sparse.csr_array, np.ndarray]:
-        """For displacements as sparse columns: a row of responses each, and their products absorbed."""
-        count, rollcalls = displacements.shape[1], len(self.scope.layout.vote)
-        absorbed, cells = np.zeros((count, count)), []
+    def follow(self, local: sparse.csr_array, spread: np.ndarray) -> tuple[list[Any], np.ndarray]:
+        """For displacements as columns, sparse and dense: a row for each, of itself and then the responses.
+
+        Also returns the displacements' products under ``absorbed``.
+        """
+        members, split, size = len(self.members), local.shape[1], self.terms[0].whitener.shape[1]
+        shape = len(self.sources), size, len(self.scope.layout.vote)
+        dense = np.zeros((spread.shape[1], members + np.prod(shape)), np.float32)
+        dense[:, :members], places = spread.T, members + np.arange(np.prod(shape)).reshape(shape)
+        own, absorbed = local.T.tocoo(), np.zeros((split + len(dense),) * 2)
+        cells = [[own.data, own.row, own.col]]
         for term in self.terms:
-            local = displacements[term.entry]
-            used = np.unique(local.indices)
-            local, size = local[:, used].toarray().astype(np.float32), term.whitener.shape[1]
-            total = np.zeros((len(term.coupling), len(used)), np.float32)
+            near = np.unique(local[term.entry].indices)
+            both = np.hstack([local[term.entry][:, near].toarray(), spread[term.entry]], dtype=np.float32)
+            total = np.zeros((len(term.coupling), both.shape[1]), np.float32)
             for s, loading in enumerate(term.loading):
-                sds = term.coupling @ (local * (term.source == s)[:, None])
+                sds = term.coupling @ (both * (term.source == s)[:, None])
                 total += sds
                 response = term.whitener.mT @ sds.reshape(size, len(loading), -1).transpose(1, 0, 2)
-                places = (s * size + np.arange(size)) * rollcalls + np.arange(rollcalls)[term.rows, None]
-                where = np.broadcast_arrays(used.astype(np.int32), places[..., None].astype(np.int32))
-                cells.append([(response / loading[:, None, None]).astype(np.float32), *where])
+                response = response.T / loading  # (displacement, parameter, rollcall)
+                dense[:, places[s, :, term.rows]] = response[len(near) :]
+                cells.append(
+                    np.broadcast_arrays(response[: len(near)], near[:, None, None], places[s, :, term.rows])
+                )
+            used = np.append(near, split + np.arange(len(dense)))
             absorbed[np.ix_(used, used)] += total.T @ total
         values, *at = (np.concatenate([part.ravel() for part in parts]) for parts in zip(*cells, strict=True))
-        return sparse.coo_array((values, at), (count, len(self.sources) * size * rollcalls)), absorbed
+        rows = sparse.csr_array((values.astype(np.float32), np.int32(at)), (split, dense.shape[1]))
+        rows.eliminate_zeros()
+        return [part for part in (rows, dense) if part.shape[0]], absorbed
 
     def _regress(self, term: np.ndarray, points: list[tuple[np.ndarray, np.ndarray]]) -> TermRegression:
         scope, layout, rows, seats = self.scope, self.scope.layout, slice(*term[:2]), slice(*term[2:])

@@ -41,6 +41,10 @@ class Scope:
         return cls(design, effects or pulls, np.flatnonzero(design.layout.signal_row.any(axis=1)))
 
     @cached_property
+    def ideology(self) -> "Scope":
+        return Scope.of_ideology(self.design)
+
+    @cached_property
     def blocks(self) -> MemberBlocks:
         return MemberBlocks(self.design, self.effects)
 

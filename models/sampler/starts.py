@@ -35,7 +35,8 @@ def spread_start(design: Design, mode: State, rng: np.random.Generator) -> State
     x += rng.normal(0, 0.1 * x.std(), x.shape)
     for effect, units in zip(design.loyalty, design.units[len(x) :], strict=True):
         caucuses = Caucuses(design.data, effect.labels)
-        members[units] += rng.normal(0, 0.25, len(caucuses))[caucuses.of_seat]
+        pinned = design.step_matrix[design.shared, units].sum(axis=0) != 0
+        members[units] += rng.normal(0, 0.25, len(caucuses))[caucuses.of_seat] * ~pinned
     scales = design.scales([effect.prior.draw_scales(rng, 0.5) for effect in design.effects])
     return settle(design, SharedValues(design).move(State(members, state.rollcalls, scales)), 0.3)[0]
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from party_loyalty import simulate
+from party_loyalty import Prior, simulate
+from party_loyalty.data_prep import with_positions
 from party_loyalty.models.design import make_design
 from party_loyalty.models.priors.settings import PRIOR_KINDS
 from party_loyalty.models.pymc.builder import model_of
@@ -17,9 +18,11 @@ def kind(request):
     return request.param
 
 
-@pytest.fixture(scope="session", params=[*PRIOR_KINDS, "wide"])
+@pytest.fixture(scope="session", params=[*PRIOR_KINDS, "party-line", "wide"])
 def design(request, tiny):
-    """Each prior, and a model with two dimensions and a second principal, who addresses every third seat."""
+    """Each prior, levels both pinned and free, and two dimensions with a principal for every third seat."""
+    if request.param == "party-line":
+        return make_design(with_positions(tiny, "party-line"), Prior(free_line=[2]))
     if request.param != "wide":
         return make_design(tiny, request.param)
     signal = np.random.default_rng(0).integers(-1, 2, (tiny.sizes["rollcall"], 2), np.int8) * np.int8([0, 1])

@@ -14,11 +14,12 @@ def script():
     return SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "calibration.py"))
 
 
+@pytest.mark.parametrize("kind", ["random-walk", "independent", "none", "pinned"])
 def test_the_truths_rank_is_uniform(script, kind):
     assert script.p_values(script.ranks(kind, 30, DRAWS, THIN), DRAWS).min() > 0.001
 
 
 def test_a_wrong_acceptance_ratio_is_caught(script):
     with script.wrong_ratio():
-        ranks = script.ranks("independent", 45, DRAWS, THIN)
+        ranks = script.ranks("independent", 60, DRAWS, THIN)
     assert script.p_values(ranks, DRAWS).min() < 0.001

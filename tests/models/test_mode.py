@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from party_loyalty.models.design import make_design
 from party_loyalty.models.sampler.member_blocks import MemberBlocks
@@ -25,6 +26,7 @@ def test_the_walks_scales_do_not_collapse(small_chamber):
     np.testing.assert_allclose(scales, [0.4, 0.4, 0.25, 0.25], rtol=0.45)
 
 
+@pytest.mark.parametrize("design", ["random-walk", "wide"], indirect=True)
 def test_the_members_blocks_are_the_posteriors_curvature(design):
     scope, state = Scope(design), find_mode(design, max_sweeps=5).state
     blocks = MemberBlocks(design, scope.effects)

@@ -12,13 +12,23 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
-from party_loyalty.models.kernel import lines, responses
+from party_loyalty.models.kernel import lines, paths, responses
 from party_loyalty.models.kernel import rollcalls as rollcall_kernel
 from party_loyalty.models.priors import random_walk
 from party_loyalty.models.sampler.chain import Chain, warm_up
-from party_loyalty.models.sampler.moves import gauge, joint, members, rescale, rollcalls, scales, stragglers
+from party_loyalty.models.sampler.moves import (
+    dissenters,
+    gauge,
+    joint,
+    members,
+    rescale,
+    rollcalls,
+    scales,
+    stragglers,
+)
+from party_loyalty.models.sampler.moves.careers import Careers
 from party_loyalty.models.sampler.plan import Plan
 from party_loyalty.models.sampler.starts import rough_mode, spread_start
 
@@ -41,11 +51,9 @@ class Rigged:
         return np.full(size, freedom)
 
     def standard_exponential(self, size=None):
-        return (
-            -self.threshold
-            if size is None
-            else np.where(np.arange(size) == self.group, -self.threshold, -np.inf)
-        )
+        if size is None:
+            return -self.threshold
+        return np.where(np.arange(np.prod(size)) == self.group, -self.threshold, -np.inf).reshape(size)
 
 
 def flat(state):
@@ -100,7 +108,7 @@ class Bench:
         asked = []
 
         def step_along(line, u):
-            def sample(coefficients, width, rng, votes=None):
+            def sample(coefficients, width, rng, votes=None, ties=None):
                 asked.append(
                     (coefficients, votes or lines.LineVotes(np.zeros(99, int), *np.zeros((2, 0), "f4")))
                 )
@@ -201,8 +209,25 @@ def hold_stretch(bench):
 
 
 def hold_stragglers(bench):
-    for learned in bench.moves.stragglers:
+    for learned in bench.moves.for_few[:-1]:
         bench.hold_line(stragglers, learned)
+
+
+def hold_dissenters(bench):
+    """Any member will do. A rigged generator gives the first try its noise, and refuses the second."""
+    design, state, whole = bench.design, bench.state, bench.chain.plan.whole
+    step = copy(bench.moves.for_few[-1])
+    line = Careers(whole, 0, state.scales, whole.evaluate(state).seat).lines(np.array([3]))
+    path = dissenters._trace_path(design, state, 3, line, 0.1)
+    step.__class__, step.found = dissenters.Dissenters, [dissenters.Dissenter(path, line, 0.02)]
+    assert len(path.rows) > 0
+
+    def jacobian(rng):
+        bumps = [0, *np.eye(state.rollcalls.shape[1])]
+        centre, *ahead = (step(state._replace(rollcalls=state.rollcalls + b), rng).rollcalls for b in bumps)
+        return np.linalg.slogdet(np.stack(ahead, axis=2) - centre[..., None])[1].sum()
+
+    bench.hold(step, dissenters.TRIES, [0], proposed=lambda start, end: end.members, jacobian=jacobian)
 
 
 def hold_scales(bench):
@@ -217,7 +242,16 @@ def hold_scales(bench):
         bench.hold_line(random_walk, move, call=call)
 
 
-HOLDS = [hold_rollcalls, hold_members, hold_joint, hold_rescale, hold_stretch, hold_stragglers, hold_scales]
+HOLDS = [
+    hold_rollcalls,
+    hold_members,
+    hold_joint,
+    hold_rescale,
+    hold_stretch,
+    hold_stragglers,
+    hold_dissenters,
+    hold_scales,
+]
 
 
 @pytest.mark.parametrize("hold", HOLDS)
@@ -245,6 +279,37 @@ def test_exact_draws_are_from_their_conditionals(bench):
             assert bench.change(draw(sds)) - bench.change(draw(0.0)) == pytest.approx(-(sds**2) / 2, **CLOSE)
 
 
+@pytest.mark.parametrize("design", ["party-line"], indirect=True)
+def test_tied_members_see_those_who_moved_before_them(bench):
+    """With every proposal of two members taken, the second's ratio is PyMC's from where the first left off."""
+    design, state, scope, typical = (
+        bench.design,
+        bench.state,
+        bench.chain.plan.whole,
+        bench.moves.rounds[0].typical,
+    )
+    noise, (first, second) = np.random.default_rng(0).standard_normal(len(scope.blocks.entry)), (0, 2)
+
+    def move(start, thresholds):
+        rng = Rigged(noise)
+        rng.standard_exponential = lambda size: -np.array([thresholds.get(k, np.inf) for k in range(size)])
+        return members.move_members(scope, start, scope.evaluate(start).seat, rng, 0.0, typical)[0].members
+
+    def ratio(start, others):
+        still = move(start, others)
+        return optimize.bisect(
+            lambda at: 0.5 - np.array_equal(move(start, others | {second: at}), still), -50, 50, xtol=1e-5
+        )
+
+    after_first = state._replace(members=move(state, {first: -np.inf}))
+    assert ratio(state, {first: -np.inf}) == pytest.approx(ratio(after_first, {}), abs=1e-3)
+    assert abs(ratio(state, {}) - ratio(after_first, {})) > 0.01
+
+    stragglers_move, rng = bench.moves.for_few[0], np.random.default_rng(0)
+    sums = [design.steps((state := stragglers_move(state, rng)).members)[design.shared] for _ in range(200)]
+    assert np.max(np.std(sums, axis=0) * state.scales.precision[design.shared] ** 0.5) < 1.2
+
+
 def test_slice_sampling_keeps_its_density():
     """With these coefficients, 3 exp(2u) is chi-squared on 5 degrees of freedom."""
     rng = np.random.default_rng(0)
@@ -267,7 +332,7 @@ def test_slice_sampling_keeps_its_density():
         (hold_members, members, "move_members", " + (noise**2 - miss**2 / variance) / 2", members),
         (hold_members, members, "move_members", "new_prior - old_prior + ", members),
         (hold_rescale, rescale, "Rescale", " + np.log(there.sd / here.sd)", rescale),
-        (hold_rescale, rescale, "Rescale", "np.log(precision[entry]) ", rescale),
+        (hold_rescale, rescale, "Rescale", "np.log(precision) ", rescale),
         (hold_rescale, rescale, "Rescale", " - (old - self.centre) ** 2", rescale),
         (
             hold_rollcalls,
@@ -277,6 +342,8 @@ def test_slice_sampling_keeps_its_density():
             rollcalls,
         ),
         (hold_rollcalls, rollcall_kernel, "sample_rollcalls", " / forth[i, i]", rollcalls),
+        (hold_dissenters, dissenters, "Dissenters", " - prior", dissenters),
+        (hold_dissenters, paths, "step_along", " / here[i, 1 + i])", dissenters),
         (hold_stretch, gauge, "move_gauge", " - rows", gauge),
         (hold_scales, random_walk, "_step_log_sd", " - offset / prior_sd**2", random_walk),
     ],
@@ -285,7 +352,7 @@ def test_deleting_a_term_is_caught(bench, monkeypatch, hold, module, name, term,
     source = inspect.getsource(module).replace("@compiled\n", "").replace("@inner\n", "")
     assert source.count(term) == 1
     mutant = {}
-    exec(source.replace(term, ""), mutant)
+    exec(source.replace(term, ")" * (term.count(")") - term.count("("))), mutant)
     function = mutant[name]
     if hold in (hold_stretch, hold_scales):  # it must go on finding the patched slice sampler
         function = types.FunctionType(function.__code__, vars(module))

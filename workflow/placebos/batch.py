@@ -1,13 +1,14 @@
 """Run a placebo test, or go on with one."""
 
 import hashlib
+import json
 import os
 import sys
 import tempfile
 import warnings
 from collections.abc import Generator
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -126,7 +127,7 @@ class _Batch:
         return {
             "seed": self.seed,
             "method": "full" if self.full else DESIGNS[self.design].quick_method,
-            "prior": asdict(self.run.prior),
+            "prior": json.loads(self.run.posterior.attrs["prior"]),
             "data": digest.hexdigest()[:16],
             "version": version("party-loyalty"),
         }

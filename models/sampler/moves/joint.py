@@ -4,8 +4,6 @@ The directions are learned in warm-up and then frozen. Moving by ``-t`` undoes m
 Metropolis-Hastings test makes the move exact however rough they are.
 """
 
-from typing import Self
-
 import numpy as np
 
 from party_loyalty.models.design import State
@@ -26,7 +24,7 @@ class JointMove:
         self.scope, self.directions, self.axes = scope, directions, directions.axes
         self.angle = np.pi / 2
 
-    def whiten(self, state: State) -> Self:
+    def whiten(self, state: State) -> None:
         """Set the axes by the curvature along the real path from ``state``, which the search only nears."""
         scope = self.scope
         here = self.slope(state, scope.evaluate(state))
@@ -34,7 +32,6 @@ class JointMove:
         curvature = np.array([here - self.slope(moved, scope.evaluate(moved)) for moved in ahead])
         sizes, axes = np.linalg.eigh(np.nan_to_num(curvature + curvature.T, posinf=0, neginf=0) / 2)
         self.axes = (axes / np.sqrt(np.maximum(sizes, 0.5))).T @ self.axes
-        return self
 
     def __call__(
         self, state: State, terms: Terms, rng: np.random.Generator, tune: bool

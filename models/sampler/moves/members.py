@@ -18,7 +18,7 @@ from party_loyalty.models.kernel.votes import VALUE, member_slopes
 from party_loyalty.models.sampler.member_blocks import Factor
 from party_loyalty.models.sampler.scope import Scope
 
-OVERSHOOT = -0.15
+OVERSHOOT, TIED = -0.15, 0.3
 CAUTIOUS = 0.6  # brings a member who never dissents back from the flat side
 
 _SHARES = np.array([0.95, 0.985])

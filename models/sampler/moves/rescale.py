@@ -41,6 +41,9 @@ class Rescale:
         )
         information = 2 * np.bincount(scale, learned**2, len(self.prior.median_scales))
         self.moving = (information > 0) & (self.prior.group_of_scale >= 0)
+        self.tension = design.steps(np.mean([state.members for state in recent], axis=0))[blocks.ties.step]
+        self.ties, first = np.unique(blocks.ties.step, return_index=True)
+        self.tie_group = self.row_group[blocks.ties.row[first]]
         self.centre = seen.mean(axis=0)
         self.sd = _WIDER * np.sqrt((1 / (information + design.prior.party_sd**-2) + seen.var(axis=0)) / 2)
 
@@ -49,17 +52,20 @@ class Rescale:
         scope, group, old = self.scope, self.prior.group_of_scale, state.scales.values[self.effect]
         new = np.where(self.moving, self.centre + self.sd * rng.standard_normal(len(old)), old)
         scales, steps = self._with(state.scales, new), scope.design.steps(state.members)
+        steps[scope.blocks.ties.step] = self.tension  # frozen, as the blocks leave the ties' curvature out
         here, place = self._approximate(state.members, steps, state.scales)
         there, new_place = self._approximate(state.members, steps, scales)
         displacement = there.displace(new_place - place)
         proposal = State(scope.blocks.moved(state.members, displacement), state.rollcalls, scales)
         new_terms = scope.evaluate(proposal).seat
 
-        by_row = self._log_prior(proposal) - self._log_prior(state) + np.log(there.sd / here.sd)
+        by_step = self._log_prior(proposal) - self._log_prior(state)
+        by_row = by_step[scope.blocks.entry] + np.log(there.sd / here.sd)
         by_scale = self.prior.log_density_of_scales(new) - self.prior.log_density_of_scales(old)
         by_scale += ((new - self.centre) ** 2 - (old - self.centre) ** 2) / self.sd**2 / 2
         log_ratio = np.bincount(self.row_group, by_row) + np.bincount(group[group >= 0], by_scale[group >= 0])
         log_ratio += np.bincount(self.seat_group, new_terms[VALUE] - terms[VALUE], self.groups)
+        log_ratio += np.bincount(self.tie_group, by_step[self.ties], self.groups)
         accepted = log_ratio > -rng.standard_exponential(self.groups)
         members = scope.blocks.moved(state.members, np.where(accepted[self.row_group], displacement, 0))
         moved = State(members, state.rollcalls, self._with(state.scales, np.where(accepted[group], new, old)))
@@ -81,7 +87,5 @@ class Rescale:
         return factor, factor.whiten(slopes)
 
     def _log_prior(self, state: State) -> np.ndarray:
-        precision, entry = state.scales.precision, self.scope.blocks.entry
-        return (
-            np.log(precision[entry]) - precision[entry] * self.scope.design.steps(state.members)[entry] ** 2
-        ) / 2
+        precision = state.scales.precision
+        return (np.log(precision) - precision * self.scope.design.steps(state.members) ** 2) / 2

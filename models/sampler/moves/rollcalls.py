@@ -9,6 +9,7 @@ from party_loyalty.models.sampler.scope import Scope
 
 # A roll call with a lone dissenter, or with none in either party, has a skewed posterior and gets more steps.
 STEPS_TIMES_CURVATURE, MOST_STEPS = 50.0, 4
+MOST_AT_THE_MEDIAN = 2.0  # in a small chamber all have little curvature, and the members are slower still
 SKEWED_BELOW = 75.0
 _USUAL_FIRST = 0.25  # the share of sweeps in which a skewed one does not start with a Newton proposal
 
@@ -43,10 +44,9 @@ def newton_proposals(typical: np.ndarray) -> Proposals:
 def learn_proposals(scope: Scope, states: list[State], terms: Terms) -> Proposals:
     """From warm-up's ``states``, and their mean ``terms``."""
     size, typical = states[0].rollcalls.shape[1], terms.rollcall
-    curvature = np.empty((len(typical), size, size))
-    row, column = np.tril_indices(size)
-    curvature[:, row, column] = curvature[:, column, row] = typical[:, SLOPE + size :]
-    steps = np.clip(np.round(STEPS_TIMES_CURVATURE / np.maximum(curvature[:, 0, 0], 1)), 1, MOST_STEPS)
+    curvature = curvature_matrices(typical, size)
+    wanted = STEPS_TIMES_CURVATURE / np.maximum(curvature[:, 0, 0], 1)
+    steps = np.clip(np.round(wanted * min(1, MOST_AT_THE_MEDIAN / np.median(wanted))), 1, MOST_STEPS)
 
     draws = np.array([state.rollcalls[scope.rows] for state in states], np.float32).transpose(1, 2, 0)
     mean = draws.mean(axis=2, dtype=float)
@@ -59,3 +59,10 @@ def learn_proposals(scope: Scope, states: list[State], terms: Terms) -> Proposal
     usual = np.concatenate([lower / root[:, None], mean[:, None]], axis=1)
     usual[:, range(size), range(size)] = root**2
     return Proposals(steps.astype(np.int64), curvature[:, 0, 0] < SKEWED_BELOW, typical, usual)
+
+
+def curvature_matrices(terms: np.ndarray, size: int) -> np.ndarray:
+    """From rows of ``Terms.rollcall``, in ``size`` parameters."""
+    curvature, (row, column) = np.empty((len(terms), size, size)), np.tril_indices(size)
+    curvature[:, row, column] = curvature[:, column, row] = terms[:, SLOPE + size :]
+    return curvature

@@ -5,51 +5,39 @@ proposal suits that, but such members' votes are few, so many evaluations cost l
 """
 
 import numpy as np
-from scipy import sparse
 
-from party_loyalty.data_prep.blocks import seat_legislators, vote_blocks
-from party_loyalty.models.design import Design, State
-from party_loyalty.models.kernel.lines import LineVotes, slice_sample, vote_lines
-from party_loyalty.models.kernel.votes import curvature_at
+from party_loyalty.models.design import State
+from party_loyalty.models.kernel.lines import LineTies, LineVotes, slice_sample, vote_lines
+from party_loyalty.models.sampler.moves.careers import Careers
 
 _SHARE_OF_VOTES, _LEAST_VOTES = 0.01, 5000
 _WIDTH = 4.0  # in prior sds
 
 
 class Stragglers:
-    """Shifts one dimension over the careers with the least ``typical`` curvature, within a budget."""
+    """Moves the careers that are least certain for their length, as many as a fixed share of the votes allows."""
 
-    def __init__(self, design: Design, dimension: int, typical: np.ndarray) -> None:
-        self.design, self.dimension = design, dimension
-        legislator, entry = seat_legislators(design.data), design.layout.entry[dimension]
-        cast = np.concatenate([np.count_nonzero(block.vote, axis=0) for block in vote_blocks(design.data)])
-        order = np.argsort(
-            np.bincount(legislator, typical[curvature_at.py_func(len(design.effects), dimension, dimension)])
+    def __init__(self, careers: Careers) -> None:
+        self.design = design = careers.scope.design
+        order, budget = (
+            np.argsort(careers.votes / careers.variance),
+            max(_SHARE_OF_VOTES * design.layout.vote.size, _LEAST_VOTES),
         )
-        bounds = np.append(0, np.cumsum(np.bincount(legislator, cast)[order])).astype(np.int64)
-        budget = max(_SHARE_OF_VOTES * design.layout.vote.size, _LEAST_VOTES)
-        self.bounds = bounds[: bounds.searchsorted(budget) + 1]
-
-        line = np.argsort(order)[legislator]
-        seats = np.argsort(line, kind="stable")[: np.count_nonzero(line < len(self.bounds) - 1)]
-        term = design.terms[design.terms[:, 3].searchsorted(seats, "right")]
-        self.spells = np.column_stack([seats, seats - term[:, 2], term[:, :2]])
-        cells = np.unique([entry[seats], line[seats]], axis=1)
-        self.lines = sparse.csr_array(
-            (np.ones(cells.shape[1]), cells), (len(design.mean), len(self.bounds) - 1)
+        self.lines = careers.lines(order[: careers.votes[order].cumsum().searchsorted(budget) + 1])
+        self.squared_steps, self.shifts = self.lines.steps.power(2), self.lines.members.T.tocsr()
+        ties = self.lines.steps[:, design.shared]
+        weight = ties.data * np.sqrt(design.scales().precision[design.shared][ties.indices])
+        self.ties = LineTies(
+            ties.indptr.astype(np.int64), ties.indices.astype(np.int64), weight, ties.shape[1]
         )
-        self.line_steps = (design.step_matrix @ self.lines).T.tocsr()
-        self.squared_steps = self.line_steps.power(2)
 
     def __call__(self, state: State, rng: np.random.Generator) -> State:
-        design, precision = self.design, state.scales.precision
-        coefficients = np.zeros((self.lines.shape[1], 4))
-        coefficients[:, 0] = self.line_steps @ (-precision * design.steps(state.members))
+        design, lines, precision = self.design, self.lines, state.scales.precision
+        coefficients = np.zeros((len(lines.bounds) - 1, 4))
+        coefficients[:, 0] = lines.steps @ (-precision * design.steps(state.members))
         coefficients[:, 1] = self.squared_steps @ precision
-        votes = vote_lines(
-            design.layout, state.members, state.rollcalls, self.dimension, self.spells, self.bounds[-1]
+        votes = LineVotes(
+            lines.bounds, *vote_lines(design.layout, state.members, state.rollcalls, lines.spells)
         )
-        shifts = slice_sample(
-            coefficients, _WIDTH * coefficients[:, 1] ** -0.5, rng, LineVotes(self.bounds, *votes)
-        )
-        return state._replace(members=state.members + self.lines @ shifts)
+        steps = slice_sample(coefficients, _WIDTH * coefficients[:, 1] ** -0.5, rng, votes, self.ties)
+        return state._replace(members=state.members + self.shifts @ steps)

@@ -1,0 +1,43 @@
+"""Decide where the party line's level cannot stay pinned.
+
+Where a party is split across the main cleavage, as the Senate's Democrats were over civil rights, a pinned
+level can strain the fit until that party's pulls are only a steep multiple of its ideal points. Such a
+Congress gets free levels. Its ideal points are then the cleavage that cuts across the parties.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from party_loyalty.data_prep.party_line import party_line_congresses
+from party_loyalty.models.design import Design, make_design
+from party_loyalty.models.sampler.mode import climb
+from party_loyalty.models.sampler.starts import rough_mode
+
+MOST_TILT = 0.8  # the sd of the part of a party's pulls that is linear in its ideal points
+_LEAST_MEMBERS = 10
+
+
+def with_settled_levels(design: Design) -> Design:
+    """The design with a prior whose ``free_line`` is no longer left to the data."""
+    congresses = party_line_congresses(design.data)
+    if design.prior.free_line is not None or not (congresses and design.loyalty):
+        return design
+    tilt = tilts(design, climb(design, rough_mode(design), tolerance=0.05, max_sweeps=150).state.members)
+    strained = tuple(sorted({int(c) for c, _ in tilt.index[tilt > MOST_TILT]}.intersection(congresses)))
+    return make_design(design.data, replace(design.prior, free_line=strained), len(design.ideology))
+
+
+def tilts(design: Design, members: np.ndarray) -> pd.Series:
+    """By Congress and party."""
+    seats, dimensions = design.loyalty[0].labels, len(design.ideology)
+    values = pd.DataFrame(members[design.layout.entry[: dimensions + 1, seats]].T)
+
+    def tilt(caucus: pd.DataFrame) -> float:
+        x, pull = np.hsplit((caucus - caucus.mean()).to_numpy(), [dimensions])
+        return float((x @ np.linalg.lstsq(x, pull)[0]).std()) if len(x) >= _LEAST_MEMBERS else 0.0
+
+    return values.groupby(
+        [design.data[name].values[seats] for name in ("seat_congress", "seat_party")]
+    ).apply(tilt)
