@@ -34,7 +34,9 @@ def summarise(run: Fit) -> str:
         *_diagnostics(run),
     ]
     if run.prior.kind != "none":
-        lines += _positions(data, terms) + unsupported_lines(run.identification, terms)
+        lines += (
+            _positions(data, terms) + _free_line(run, terms) + unsupported_lines(run.identification, terms)
+        )
     return "\n".join(lines)
 
 
@@ -100,6 +102,15 @@ def _diagnostics(run: Fit) -> list[str]:
     if failed := found["failed"]:
         lines.append(f"{len(failed):,} quantities failed, all named in run.json: {', '.join(failed[:8])}")
     return lines
+
+
+def _free_line(run: Fit, terms: ChamberWords) -> list[str]:
+    if not run.prior.free_line:
+        return []
+    return [
+        f"In {terms.name(run.prior.free_line)} the party line's level is free, so ideal points there measure "
+        "what cuts across the parties. Fit more terms together to keep the main cleavage."
+    ]
 
 
 def _positions(data: xr.Dataset, terms: ChamberWords) -> list[str]:

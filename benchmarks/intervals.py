@@ -1,6 +1,6 @@
 """How often loyalty's 95% intervals hold the truth, in default fits of five families of simulated chambers.
 
-python benchmarks/coverage.py [--seats 1500]
+python benchmarks/intervals.py [--seats 1500]
 
 A family gets as many chambers as give it that many seats, and at least two. The target is 92-98%.
 """
