@@ -3,6 +3,9 @@ from .checks.accuracy import rollcall_fit as rollcall_fit
 from .checks.defections import DefectionCheck as DefectionCheck
 from .checks.defections import defection_check as defection_check
 from .checks.holdout import holdout_scores as holdout_scores
+from .checks.predictive import PredictiveCheck as PredictiveCheck
+from .checks.predictive import posterior_check as posterior_check
+from .checks.predictive import prior_check as prior_check
 from .checks.robustness import sensitivity as sensitivity
 from .figures.chamber import plot_chamber as plot_chamber
 from .figures.groups import plot_group_densities as plot_group_densities

@@ -5,8 +5,8 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -20,44 +20,84 @@ from party_loyalty.models.posterior.convergence import CHAINS
 from party_loyalty.models.posterior.orientation import oriented, positive_side
 from party_loyalty.models.posterior.quantities import Quantities
 from party_loyalty.models.posterior.trace import Trace
-from party_loyalty.models.priors.settings import Prior
+from party_loyalty.models.priors.base import Point
+from party_loyalty.models.priors.settings import Prior, as_prior
 from party_loyalty.models.sampler.chain import WARM_UP, Chain, warm_up
 from party_loyalty.models.sampler.line_levels import with_settled_levels
 from party_loyalty.models.sampler.plan import Plan
 from party_loyalty.models.sampler.starts import find_mode, rough_mode, spread_start
 from party_loyalty.models.threads import one_blas_thread
 
+if TYPE_CHECKING:
+    from party_loyalty.models.pymc.own_model import OwnModel
+
 METHODS = ("mcmc", "nuts", "mode")
 FIRST_DRAWS = 400
 MAX_DRAWS = 20_000
+MAX_CHAINS = 64
 VOTES_PER_THREAD = 100_000  # with fewer, threads mostly wait for Python's lock
+
+
+@dataclass(frozen=True)
+class OwnPrior(Prior):
+    """Stands for the priors of a user's own model, of which nothing is known. Its numbers mean nothing."""
+
+    kind: str = "custom"
+
+    def __post_init__(self) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class _Effort:
+    seed: int
+    cores: int
+    chains: int
+    draws: int  # the least
+    max_draws: int
+    progress: bool
+
+    def traces(self, quantities: Quantities) -> list[Trace]:
+        return [Trace(quantities, self.draws) for _ in range(self.chains)]
+
+
+type _Sample = tuple[list[Trace], dict[str, Any]]
 
 
 def sample_posterior(
     data: xr.Dataset,
     prior: str | Prior = "random-walk",
     *,
-    method: str = "mcmc",
+    model: Any = None,
+    posterior: xr.DataTree | None = None,
+    method: str | None = None,
     seed: int = 0,
     cores: int | None = None,
     orient: str | int | None = None,
+    chains: int = CHAINS,
+    draws: int | None = None,
     max_draws: int = MAX_DRAWS,
     progress: bool = False,
 ) -> xr.DataTree:
     """Fit the model. The arguments are those of ``party_loyalty.fit``.
 
-    The tree has the groups ``posterior`` (ideal points, deltas, levels and scales), ``joint`` (100 draws that
-    include alpha and beta) and ``estimates`` (posterior means). Under ``method="mode"`` it has only
-    ``estimates``. Its attributes ``prior`` and ``diagnostics`` are JSON.
+    The tree has the groups of ``trace.groups``, or under ``method="mode"`` only ``estimates``. Its attributes
+    ``prior`` and ``diagnostics`` are JSON, and ``model`` is the fingerprint of a user's own.
     """
-    if method not in METHODS:
-        raise ValueError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
-    for name, value, least in [("seed", seed, 0), ("cores", cores, 1), ("max_draws", max_draws, 20)]:
+    method = _method(method, prior, model, posterior)
+    limits = [("seed", seed, 0), ("cores", cores, 1), ("chains", chains, CHAINS), ("draws", draws, 20)]
+    for name, value, least in [*limits, ("max_draws", max_draws, draws or 20)]:
+        if value is not None and not isinstance(value, int | np.integer):
+            raise ValueError(f"{name} must be a whole number, not {value!r}")
         if value is not None and value < least:
             raise ValueError(f"{name} must be at least {least}, not {value}")
-    design = make_design(validate(data), prior)
+    if chains > MAX_CHAINS:
+        raise ValueError(f"chains must be at most {MAX_CHAINS}, not {chains:,}")
+    cores = min(cores or os.cpu_count() or 1, chains)
+    effort = _Effort(seed, cores, chains, draws or min(FIRST_DRAWS, max_draws), max_draws, progress)
+    own = None if model is None else read_model(validate(data), model)
+    design = own.design if own else make_design(validate(data), prior)
     positive, side = positive_side(data, orient)
-    cores = min(cores or os.cpu_count() or 1, CHAINS)
 
     with one_blas_thread():
         design = with_settled_levels(design)
@@ -65,18 +105,47 @@ def sample_posterior(
             groups, diagnostics = _mode(design, side)
         else:
             centre = rough_mode(design)
-            quantities = Quantities(design, oriented(design.ideal_points(centre.members), side))
-            sample = _sample_blocked if method == "mcmc" else _sample_nuts
-            traces, diagnostics = sample(quantities, centre, seed, cores, max_draws, progress)
+            reference = oriented(design.ideal_points(centre.members), side)
+            quantities = own.quantities(reference) if own else Quantities(design, reference)
+            if method == "mcmc":
+                traces, diagnostics = _sample_blocked(quantities, centre, effort)
+            else:
+                traces, diagnostics = _sample_pymc(quantities, centre, effort, own, posterior)
             groups = trace.groups(traces)
-            diagnostics |= {"chains": CHAINS, "draws": len(traces[0]), "thinning": traces[0].draws.every}
+            diagnostics |= {"chains": len(traces), "draws": len(traces[0]), "thinning": traces[0].draws.every}
     attrs = {
         "method": method,
-        "prior": json.dumps(asdict(design.prior)),
+        "prior": json.dumps({"kind": OwnPrior.kind} if own and design.loyalty else asdict(design.prior)),
         "positive_side": positive,
         "diagnostics": json.dumps(diagnostics),
-    }
+    } | ({"model": own.fingerprint} if own else {})
     return xr.DataTree.from_dict({"/": xr.Dataset(attrs=attrs), **groups})
+
+
+def read_model(data: xr.Dataset, model: Any) -> "OwnModel":
+    # PyMC takes seconds to import, which the other methods need not wait for.
+    from party_loyalty.models.pymc.own_model import OwnModel
+
+    return OwnModel(data, model)
+
+
+def stored_prior(tree: xr.DataTree) -> Prior:
+    settings = json.loads(tree.attrs["prior"])
+    return OwnPrior() if settings["kind"] == OwnPrior.kind else Prior(**settings)
+
+
+def _method(method: str | None, prior: str | Prior, model: Any, posterior: Any) -> str:
+    if method not in (None, *METHODS):
+        raise ValueError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+    if not isinstance(prior, str | Prior) or isinstance(prior, OwnPrior):
+        raise ValueError("prior is a name or a Prior; pass your own PyMC model as model=")
+    if model is None:
+        if posterior is not None:
+            raise ValueError("posterior needs the model that was sampled: pass model= too")
+        return method or "mcmc"
+    if as_prior(prior) != Prior() or method not in (None, "nuts"):
+        raise ValueError("your own model holds its priors and is sampled by NUTS; leave out prior and method")
+    return "nuts" if posterior is None else "external"
 
 
 def _mode(design: Design, side: np.ndarray) -> tuple[dict[str, xr.Dataset], dict[str, Any]]:
@@ -92,10 +161,10 @@ def _mode(design: Design, side: np.ndarray) -> tuple[dict[str, xr.Dataset], dict
 
 
 def _until_converged(
-    draw: Callable[[int], list[Trace]], max_draws: int, least_growth: float, each: Callable = map
-) -> tuple[list[Trace], dict[str, Any]]:
+    draw: Callable[[int], list[Trace]], effort: _Effort, least_growth: float, each: Callable = map
+) -> _Sample:
     """Ask ``draw`` for ever longer chains."""
-    length = min(FIRST_DRAWS, max_draws)
+    length, max_draws = effort.draws, effort.max_draws
     while True:
         traces = draw(length)
         table = convergence.diagnose(traces, each, rollcalls=False)
@@ -110,14 +179,12 @@ def _until_converged(
         length = min(int(length * growth), max_draws)
 
 
-def _sample_blocked(
-    quantities: Quantities, centre: State, seed: int, cores: int, max_draws: int, progress: bool
-) -> tuple[list[Trace], dict[str, Any]]:
+def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort) -> _Sample:
     """Chains share the votes and run on threads, since the kernels release Python's lock."""
-    design, generators = quantities.design, np.random.default_rng(seed).spawn(CHAINS)
+    design, generators = quantities.design, np.random.default_rng(effort.seed).spawn(effort.chains)
     plan = Plan(design)
     chains = [Chain(plan, spread_start(design, centre, rng), rng) for rng in generators]
-    traces = [Trace(quantities) for _ in chains]
+    traces = effort.traces(quantities)
     stop = threading.Event()
 
     def sweep(chain: Chain) -> State:
@@ -128,32 +195,58 @@ def _sample_blocked(
 
     def extend(chain: Chain, kept: Trace, length: int) -> None:
         while len(kept) < length:
-            kept.record(sweep(chain))
+            state = sweep(chain)
+            kept.record(state, {"lp": plan.whole.log_density(state, plan.whole.evaluate(state))})
 
     def draw(length: int) -> list[Trace]:
-        bar.total = CHAINS * (WARM_UP + length)
+        bar.total = len(chains) * (WARM_UP + length)
         warm_up(chains, pool.map, sweep)
-        list(pool.map(extend, chains, traces, [length] * CHAINS))
+        list(pool.map(extend, chains, traces, [length] * len(chains)))
         return traces
 
-    with tqdm(desc="Sampling", unit=" sweeps", disable=not progress, mininterval=0.5) as bar:
-        pool = ThreadPoolExecutor(min(cores, 1 + design.layout.vote.size // VOTES_PER_THREAD))
+    with tqdm(desc="Sampling", unit=" sweeps", disable=not effort.progress, mininterval=0.5) as bar:
+        pool = ThreadPoolExecutor(min(effort.cores, 1 + design.layout.vote.size // VOTES_PER_THREAD))
         try:
-            traces, verdict = _until_converged(draw, max_draws, 1.15, pool.map)
+            traces, verdict = _until_converged(draw, effort, 1.15, pool.map)
         finally:
             stop.set()  # so that Ctrl-C does not wait for the round to end
             pool.shutdown(cancel_futures=True)
     return traces, verdict | {"warm_up": WARM_UP}
 
 
-def _sample_nuts(
-    quantities: Quantities, centre: State, seed: int, cores: int, max_draws: int, progress: bool
-) -> tuple[list[Trace], dict[str, Any]]:
-    # PyMC takes seconds to import, which the other methods need not wait for.
-    from party_loyalty.models.pymc import nuts
+def _sample_pymc(
+    quantities: Quantities, centre: State, effort: _Effort, own: "OwnModel | None", given: xr.DataTree | None
+) -> _Sample:
+    """By NUTS, unless the user has ``given`` the draws."""
+    from party_loyalty.models.pymc import builder, nuts
 
-    sampler = nuts.Nuts(quantities, centre, seed, cores, progress)
-    traces, verdict = _until_converged(sampler.draw, max_draws, 2)
-    if sampler.divergences:
-        verdict |= {"converged": False, "failed": ["divergences", *verdict["failed"]]}
-    return traces, verdict | {"warm_up": nuts.WARM_UP, "divergences": sampler.divergences}
+    design = quantities.design
+
+    def traces_of(draws: Point, statistics: Point) -> list[Trace]:
+        traces = effort.traces(quantities)
+        nuts.record(traces, own.read if own else lambda at: (design.from_point(at), None), draws, statistics)
+        return traces
+
+    if own and given is not None:
+        sampled = own.sampled(given)
+        chains, length = sampled[0][own.names[0]].shape[:2]
+        effort = replace(effort, chains=chains, draws=length, max_draws=length)
+        traces, verdict = _until_converged(lambda _: traces_of(*sampled), effort, 1)
+    else:
+        start = spread_start(design, centre, np.random.default_rng(effort.seed))
+        options = {"chains": effort.chains, "cores": effort.cores, "seed": effort.seed}
+        if own:  # turned as the draws will be, so that the model's other variables point that way too
+            turn = np.sign((design.ideal_points(centre.members) * quantities.reference).sum(axis=1))
+            start = design.with_ideal_points(start, turn[:, None] * design.ideal_points(start.members))
+            start = start._replace(rollcalls=start.rollcalls * [1, *turn])
+            model, point, steady = own.model, own.start(start), own.behind_ideal_points
+        else:
+            model, point = builder.model_of(design), design.to_point(start)
+            steady = {model[effect.name] for effect in design.ideology}
+        sampler = nuts.Nuts(model, point, steady, **options, progress_bar=effort.progress)
+        traces, verdict = _until_converged(lambda length: traces_of(*sampler.draw(length)), effort, 2)
+        verdict["warm_up"] = nuts.WARM_UP
+    divergences = sum(kept.divergences for kept in traces)
+    faults = {"divergences": divergences > 0, f"fewer than {CHAINS} chains": len(traces) < CHAINS}
+    failed = [fault for fault, found in faults.items() if found] + verdict["failed"]
+    return traces, verdict | {"converged": not failed, "failed": failed, "divergences": divergences}

@@ -5,6 +5,7 @@ import platform
 import sys
 import time
 from importlib.metadata import version
+from typing import Any
 
 import xarray as xr
 
@@ -12,6 +13,7 @@ from party_loyalty.analysis.naming import ChamberWords
 from party_loyalty.analysis.scores.identification import check_identification
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.folders.formats import FORMAT_VERSION
+from party_loyalty.models.posterior.convergence import CHAINS
 from party_loyalty.models.priors.settings import Prior, as_prior
 from party_loyalty.models.sampling import MAX_DRAWS, sample_posterior
 from party_loyalty.run import Run
@@ -35,10 +37,14 @@ def fit(
     data: xr.Dataset,
     prior: str | Prior = "random-walk",
     *,
-    method: str = "mcmc",
+    model: Any = None,
+    posterior: xr.DataTree | None = None,
+    method: str | None = None,
     seed: int = 0,
     cores: int | None = None,
     orient: str | int | None = None,
+    chains: int = CHAINS,
+    draws: int | None = None,
     max_draws: int = MAX_DRAWS,
     progress: bool = True,
 ) -> Run:
@@ -52,31 +58,39 @@ def fit(
     """
     started = time.perf_counter()
     validate(data)
-    identification = None if as_prior(prior).kind == "none" else check_identification(data, prior)
+    built_in = model is None and isinstance(prior, str | Prior) and as_prior(prior).kind != "none"
+    identification = check_identification(data, prior) if built_in else None
     if progress and identification is not None:
         for line in unsupported_lines(identification, ChamberWords.of(data)):
             print(line, file=sys.stderr)
-    posterior = sample_posterior(
+    tree = sample_posterior(
         data,
         prior,
+        model=model,
+        posterior=posterior,
         method=method,
         seed=seed,
         cores=cores,
         orient=orient,
+        chains=chains,
+        draws=draws,
         max_draws=max_draws,
         progress=progress,
     )
-    run = Run(data, posterior, {})
+    run = Run(data, tree, {})
     if identification is not None:
         run.identification = identification
     run.info = {
         "format_version": FORMAT_VERSION,
         "options": {
             "congresses": data["congress"].values.tolist(),
-            "prior": json.loads(posterior.attrs["prior"]),
-            "method": method,
-            "positive_side": posterior.attrs["positive_side"],
+            "prior": json.loads(tree.attrs["prior"]),
+            "method": run.method,
+            "positive_side": tree.attrs["positive_side"],
+            "chains": run.diagnostics.get("chains"),
+            "draws": draws and int(draws),
             "max_draws": int(max_draws),
+            "model": run.own_model,
         },
         "seed": int(seed),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},

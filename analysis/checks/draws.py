@@ -7,6 +7,9 @@ import xarray as xr
 
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep.blocks import signalled_rollcalls
+from party_loyalty.models.posterior.trace import whole_draws
+
+_DRAWS = 100
 
 
 def rollcalls_to_check(data: xr.Dataset) -> np.ndarray:
@@ -16,11 +19,11 @@ def rollcalls_to_check(data: xr.Dataset) -> np.ndarray:
     return rows
 
 
-def joint_draws(run: Fit, rollcalls: np.ndarray) -> Iterator[xr.Dataset]:
-    """Each stored draw of all the parameters, for these roll calls. A mode has one: itself."""
+def joint_draws(run: Fit, rollcalls: np.ndarray | slice) -> Iterator[xr.Dataset]:
+    """A hundred draws of all the parameters, for these roll calls. A mode has one: itself."""
     if run.method == "mode":
         yield run.estimates.isel(rollcall=rollcalls)
         return
-    joint = run.posterior["joint"].to_dataset().isel(rollcall=rollcalls)
+    joint = whole_draws(run.posterior, _DRAWS).isel(rollcall=rollcalls)
     for chain, draw in np.ndindex(joint.sizes["chain"], joint.sizes["draw"]):
         yield joint.isel(chain=chain, draw=draw)

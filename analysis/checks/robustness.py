@@ -39,6 +39,11 @@ def sensitivity(
     def refit(data: xr.Dataset, prior: Prior) -> Fit:
         return Fit(data, sample_posterior(data, prior, method=method, seed=seed, cores=cores))
 
+    if run.own_model:
+        raise ValueError(
+            "sensitivity refits under the built-in priors, and this run is of your own model; fit its "
+            "variants with fit(data, model=...) and compare their scores"
+        )
     scored_seats(run)  # refuses a fit without scores before any work is done
     baseline = scored_seats(run if run.method == method else refit(run.data, run.prior))
     variants = {

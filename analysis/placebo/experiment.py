@@ -1,8 +1,9 @@
 """Fit one replicate. This is all that a worker runs, and it touches no file."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -15,6 +16,7 @@ from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep.blocks import signalled_rollcalls
 from party_loyalty.models import Prior, predictor_blocks, sample_posterior
 from party_loyalty.models.posterior.levels import pull
+from party_loyalty.models.posterior.names import keyed_draws
 from party_loyalty.models.threads import one_blas_thread
 
 REAL = 0  # the replicate that has the real speeches and votes; the placebos are 1, 2, ...
@@ -44,6 +46,7 @@ class Experiment:
     standard: xr.Dataset
     seed: int
     full: bool = False
+    model: Callable[[xr.Dataset], Any] | None = None  # builds a user's own, in place of ``prior``
 
     def fit(self, number: int) -> Replicate:
         started = time.perf_counter()
@@ -58,15 +61,17 @@ class Experiment:
     def refit(self, data: xr.Dataset, number: int = REAL) -> xr.DataTree:
         """The loyalty model, by this experiment's method."""
         rng = _stream(self.seed, _SAMPLER, number)
+        if self.model:
+            return _converged_fit(data, rng, model=self.model)
         if self.full or not self.lottery.keeps_votes:  # the shortcut starts from a fit of the real votes
-            return _converged_fit(data, self.prior, rng, full=self.full)
+            return _converged_fit(data, rng, prior=self.prior, method="mcmc" if self.full else "mode")
         with one_blas_thread():
             return shortcut.refit(data, self.prior, self.standard, rng)
 
     def describe(self, data: xr.Dataset, tree: xr.DataTree, baseline: xr.Dataset | None = None) -> Replicate:
         """Reduce a fit of ``data`` to what is compared. ``baseline`` is the standard model of its votes."""
         estimates = tree["estimates"].to_dataset()
-        draws = tree["posterior"].to_dataset() if "posterior" in tree else estimates
+        draws = keyed_draws(tree) if "posterior" in tree else estimates
         seats = estimates["seat"].values
         by_seat = np.full((3, data.sizes["seat"]), np.nan, np.float32)
         by_seat[:, seats] = [estimates["delta"].values, _loyalty(draws["delta"]), _loyalty(pull(draws))]
@@ -101,12 +106,14 @@ def fit_standard(data: xr.Dataset, prior: Prior, seed: int, lottery: Lottery | N
 def _standard_estimates(
     data: xr.Dataset, prior: Prior, rng: np.random.Generator, *, full: bool
 ) -> xr.Dataset:
-    return _converged_fit(data, replace(prior, kind="none"), rng, full=full)["estimates"].to_dataset()
+    method = "mcmc" if full else "mode"
+    return _converged_fit(data, rng, prior=replace(prior, kind="none"), method=method)[
+        "estimates"
+    ].to_dataset()
 
 
-def _converged_fit(data: xr.Dataset, prior: Prior, rng: np.random.Generator, *, full: bool) -> xr.DataTree:
-    method, seed = "mcmc" if full else "mode", int(rng.integers(2**32))
-    fit = Fit(data, sample_posterior(data, prior, method=method, seed=seed, cores=1))
+def _converged_fit(data: xr.Dataset, rng: np.random.Generator, **options: Any) -> xr.DataTree:
+    fit = Fit(data, sample_posterior(data, seed=int(rng.integers(2**32)), cores=1, **options))
     if not fit.converged:
         raise ValueError(f"the refit did not converge ({', '.join(fit.diagnostics['failed'][:8])})")
     return fit.posterior

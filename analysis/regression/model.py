@@ -150,6 +150,11 @@ def fit_sample(
 
 
 def independent_sd(scores: Fit | pd.DataFrame) -> float | None:
+    if isinstance(scores, Fit) and scores.own_model:
+        raise ValueError(
+            "regress takes the built-in prior out of the scores, and this run is of your own model; add the "
+            "outcome to that model, or fit with a built-in prior"
+        )
     return scores.prior.delta_sd if isinstance(scores, Fit) and scores.prior.kind == "independent" else None
 
 

@@ -77,7 +77,7 @@ def logit_table(
         sample = group_sample(seats, group, names, congress=congress, among=among)
         outcome = sample["in_group"].to_numpy()
         models = {name: _logit_row(fit_logit(outcome, sample[["ideal_point", name]])) for name in names}
-        if draws and run.method != "mode":
+        if draws and run.method != "mode" and not run.own_model:
             models["loyalty_draws"] = _corrected_logit(run, sample, draws)
         rows += [{"group": label, "measure": name, **row} for name, row in models.items()]
     return pd.DataFrame(rows)

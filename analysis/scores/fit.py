@@ -11,7 +11,11 @@ import xarray as xr
 from party_loyalty.analysis.scores import table as scores
 from party_loyalty.analysis.scores.identification import check_identification
 from party_loyalty.analysis.unconverged import warn_caller
+from party_loyalty.models.posterior.names import keyed_draws, with_names
 from party_loyalty.models.priors.settings import Prior
+from party_loyalty.models.sampling import stored_prior
+
+_ADVICE = {"mode": "method 'mcmc'", "external": "four or more chains, more draws and no divergences"}
 
 
 class _Numbers[T](cached_property[T]):
@@ -33,6 +37,9 @@ class Fit:
     data: xr.Dataset
     posterior: xr.DataTree
 
+    def __post_init__(self) -> None:
+        self.posterior = with_names(self.data, self.posterior)
+
     def __repr__(self) -> str:
         sizes = self.data.sizes
         return (
@@ -42,7 +49,13 @@ class Fit:
 
     @property
     def prior(self) -> Prior:
-        return Prior(**json.loads(self.posterior.attrs["prior"]))
+        """Of kind ``custom`` if the fit is of a user's own model with a pull."""
+        return stored_prior(self.posterior)
+
+    @property
+    def own_model(self) -> str | None:
+        """The fingerprint of the user's own PyMC model, if the fit is of one."""
+        return self.posterior.attrs.get("model")
 
     @property
     def method(self) -> str:
@@ -58,7 +71,7 @@ class Fit:
 
     def warn_if_unconverged(self) -> None:
         if not self.converged:
-            advice = "method 'mcmc'" if self.method == "mode" else "a larger max_draws (--max-draws)"
+            advice = _ADVICE.get(self.method, "a larger max_draws (--max-draws)")
             warn_caller(
                 f"the fit under prior {self.prior.kind} did not converge, so its numbers may be wrong; "
                 f"fit again with {advice}"
@@ -66,11 +79,11 @@ class Fit:
 
     @property
     def draws(self) -> xr.Dataset:
-        """The posterior draws of ideal points, deltas and prior scales."""
+        """The posterior draws. ``legislator`` is the identifier, and ``seat`` the row of ``scores``."""
         if self.method == "mode":
             raise ValueError("this fit is a posterior mode and has no draws; fit with method 'mcmc'")
         self.warn_if_unconverged()
-        return self.posterior["posterior"].to_dataset()
+        return keyed_draws(self.posterior)
 
     @property
     def estimates(self) -> xr.Dataset:

@@ -34,7 +34,7 @@ def voting_record(data: xr.Dataset, estimates: xr.Dataset, newcomer_sd: float) -
         heard = signal != 0
         seat, followed = np.nonzero(heard)[1], (block.vote * signal)[heard]
         towards = predictor[heard] * signal[heard]
-        slope = followed * _log_probit_slope(followed * (towards + half[block.seats][seat]))
+        slope = followed * log_probit_slope(followed * (towards + half[block.seats][seat]))
         sums[:, block.seats] = [
             np.bincount(seat, w, size) for w in (None, followed < 0, ndtr(-towards), slope)
         ]
@@ -51,7 +51,7 @@ def voting_record(data: xr.Dataset, estimates: xr.Dataset, newcomer_sd: float) -
     )
 
 
-def _log_probit_slope(z: np.ndarray) -> np.ndarray:
+def log_probit_slope(z: np.ndarray) -> np.ndarray:
     return np.sqrt(2 / np.pi) / erfcx(-z / np.sqrt(2))
 
 

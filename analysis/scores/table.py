@@ -53,7 +53,8 @@ def score_table(
     table["leans_on_other_terms"] = has_other_terms & stands_out & record["under_half"] & walk
 
     table["is_leader"] = data["is_leader"].values
-    table = table.join(leader_flags(table.join(record["evidence"]), walk=walk)).join(record["evidence"])
+    linked = prior.kind not in ("independent", "none")  # a user's own prior may link terms as the walk does
+    table = table.join(leader_flags(table.join(record["evidence"]), walk=linked)).join(record["evidence"])
     if "term" in data:
         table["term"] = table["congress"].map(data["term"].to_series())
     return table.assign(**member_facts(data))

@@ -29,7 +29,7 @@ def tidy_draws(run: Fit, count: int) -> pd.DataFrame:
     table = about.iloc[np.tile(np.arange(len(seats)), count)].reset_index(drop=True)
     table.insert(0, "draw", np.arange(1, count + 1).repeat(len(seats)))
     table.insert(1, "chain", (chain + 1).repeat(len(seats)))
-    for name in seats.columns.intersection(list(draws.data_vars)):
+    for name in seats.filter(regex=r"(delta|^ideal_point(_\d+)?)$").columns.intersection(list(draws)):
         values = draws[name].isel(chosen).transpose("sample", ...)
         unit = str(values.dims[1])
         places = values.indexes[unit].get_indexer(

@@ -27,7 +27,16 @@ def diagnose(traces: Sequence[Trace], each: Callable = map, *, rollcalls: bool) 
         for name, values in first.items()
         for start in range(0, values.size, _PIECE)
     ]
-    statistics = each(lambda piece: ess_and_rhat(np.atleast_3d(stack(traces, *piece))), pieces)
+
+    def measure(piece: tuple[str, Any]) -> np.ndarray:
+        values = np.atleast_3d(stack(traces, *piece))
+        found = ess_and_rhat(values)
+        # A constant, such as the delta of a party of one, has no R-hat. Ideal points would be stuck.
+        if piece[0] != "ideal_point":
+            found[2, (values == values[0, 0]).all(axis=(0, 1))] = 1
+        return found
+
+    statistics = each(measure, pieces)
     labels = [label for name in first for label in quantities.labels(name)]
     table = pd.DataFrame(np.concatenate(list(statistics), axis=1).T, labels, ["ess_bulk", "ess_tail", "rhat"])
     return table.assign(rollcall=rollcalls)

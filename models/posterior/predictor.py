@@ -1,5 +1,6 @@
 """The linear predictor of every vote, a Congress at a time so that memory stays small."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,18 +16,31 @@ def predictor_blocks(data: xr.Dataset, parameters: xr.Dataset) -> Iterator[tuple
     ``parameters`` is a fit's ``estimates``, one of its ``joint`` draws, or a part of either. Each dimension
     and each principal that it holds adds its term.
     """
-    ends = [str(name).removeprefix("beta") for name in parameters if str(name).startswith("beta")]
-    x = np.array(
-        [parameters[f"ideal_point{end}"].sel(legislator=data["seat_legislator"].values) for end in ends]
-    )
-    alpha, beta = parameters["alpha"].values, np.column_stack([parameters[f"beta{end}"] for end in ends])
-    pulls = []
-    for principal in principals(data):
-        if f"{principal.prefix}delta" in parameters:
-            pulls.append((principal, by_seat := np.zeros(data.sizes["seat"])))
-            by_seat[parameters[f"{principal.prefix}seat"].values] = pull(parameters, principal.prefix).values
+    terms = PredictorTerms(data, parameters)
     for block in vote_blocks(data):
-        predictor = beta[block.rows] @ x[:, block.seats].astype(float) - alpha[block.rows, None]
-        for principal, by_seat in pulls:
+        predictor = (
+            terms.beta[block.rows] @ terms.x[block.seats].T.astype(float) - terms.alpha[block.rows, None]
+        )
+        for principal, by_seat in terms.pulls:
             predictor += block.heard(principal) * by_seat[block.seats]
         yield block, predictor
+
+
+class PredictorTerms:
+    """``x (seat, dimension)``, ``alpha``, ``beta (rollcall, dimension)`` and each principal's pull by seat.
+
+    Any axes of draws come first.
+    """
+
+    def __init__(self, data: xr.Dataset, parameters: xr.Dataset) -> None:
+        ends = [found[1] for name in parameters if (found := re.fullmatch(r"beta(|_\d+)", str(name)))]
+        members = data["seat_legislator"].values
+        self.x = np.stack([parameters[f"ideal_point{end}"].sel(legislator=members) for end in ends], axis=-1)
+        self.alpha = parameters["alpha"].values
+        self.beta = np.stack([parameters[f"beta{end}"] for end in ends], axis=-1)
+        self.pulls = []
+        for principal in principals(data):
+            if f"{principal.prefix}delta" in parameters:
+                self.pulls.append((principal, by_seat := np.zeros(self.x.shape[:-1])))
+                seats = parameters[f"{principal.prefix}seat"].values
+                by_seat[..., seats] = pull(parameters, principal.prefix).values

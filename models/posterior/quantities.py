@@ -1,6 +1,6 @@
 """What users read of a state: standardised ideal points and roll calls, scores within parties, and scales."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,19 @@ class Quantities:
     def estimates(self, state: State) -> xr.Dataset:
         """One state, in the shape of a fit's ``estimates``."""
         return self.dataset({name: values[0] for name, values in self.of([state]).items()})
+
+    def beside(self, variables: Mapping[str, np.ndarray]) -> Draws:
+        """The quantities that no state holds, which only a user's own model has."""
+        return {}
+
+    def joint(self, chains: list[list[Any]]) -> xr.Dataset:
+        """States by chain, with the model's free variables, so that PyMC can predict from them."""
+        named = []
+        for states in chains:
+            free = [self.design.free_variables(state) for state in states]
+            named.append({name: np.array([of[name][1] for of in free]) for name in free[0]} | self.of(states))
+        values = {name: np.array([chain[name] for chain in named], np.float32) for name in named[0]}
+        return self.dataset(values, {name: dims for name, (dims, _) in free[0].items()})
 
     def labels(self, name: str) -> list[str]:
         """For each value of a quantity, words that say whose it is."""

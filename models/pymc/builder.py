@@ -27,9 +27,7 @@ def build_model(data: xr.Dataset, prior: str | Prior = "random-walk") -> pm.Mode
 def model_of(design: Design) -> pm.Model:
     with pm.Model(coords=_coords(design), model=None) as model:
         values = [effect.prior.pymc(effect.name, effect.dim) for effect in design.effects]
-        alpha, *betas = (
-            pm.Normal(name, 0, design.prior.rollcall_sd, dims="rollcall") for name in design.rollcall_names
-        )
+        alpha, *betas = _rollcall_priors(design)
         pulls = values[len(betas) :]
         for effect, pull in zip(design.loyalty, pulls, strict=True):
             _split_level(design.data, effect, pull)
@@ -40,6 +38,27 @@ def model_of(design: Design) -> pm.Model:
 def model_coords(data: xr.Dataset, prior: str | Prior = "random-walk") -> dict[str, np.ndarray]:
     """Coordinates for a model. ``seat`` holds the positions in ``data`` of the seats with a delta."""
     return _coords(make_design(data, prior))
+
+
+def ideal_point_prior(data: xr.Dataset) -> Any:
+    effect = make_design(data, "none").ideology[0]
+    return effect.prior.pymc(effect.name, effect.dim)
+
+
+def rollcall_priors(data: xr.Dataset, prior: str | Prior = "random-walk") -> list[Any]:
+    return _rollcall_priors(make_design(data, prior))
+
+
+def pull_prior(data: xr.Dataset, prior: str | Prior = "random-walk") -> Any:
+    effect = _loyalty(data, prior)
+    return effect.prior.pymc(effect.name, effect.dim)
+
+
+def level_prior(data: xr.Dataset, sd: float = Prior.level_sd) -> Any:
+    effect = _loyalty(data, "independent")
+    caucuses, dim = Caucuses(data, effect.labels), f"{effect.name}_caucus"
+    pm.modelcontext(None).add_coord(dim, np.arange(len(caucuses)))
+    return pm.Normal(f"{effect.name}_level", 0, sd, dims=dim)[caucuses.of_seat]
 
 
 def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, delta: Any = None) -> Any:
@@ -70,9 +89,7 @@ def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, del
     )  # by Congress and column
 
     def logp(vote: Any, x: Any, members: Any, rollcalls: Any) -> Any:
-        padding = pt.zeros((rows, layout.vote.shape[1] - columns), "int8")
-        padded = pt.concatenate([pt.cast(vote, "int8"), padding], axis=1)
-        return log_likelihood(layout._replace(vote=padded), members, rollcalls)
+        return log_likelihood_of(design, vote, members, rollcalls)
 
     def dist(x: Any, members: Any, rollcalls: Any, size: Any) -> Any:
         members = pt.concatenate(
@@ -96,6 +113,28 @@ def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, del
         observed=data["vote"].values,
         dims=("rollcall", "column"),
     )
+
+
+def vote_parameters(vote: Any) -> list[Any]:
+    """What ``observe_votes`` made of its arguments: the first ideal points, and a state's two arrays."""
+    return list(vote.owner.op.dist_params(vote.owner))
+
+
+def log_likelihood_of(design: Design, vote: Any, members: Any, rollcalls: Any) -> Any:
+    layout, (rows, columns) = design.layout, design.data["vote"].shape
+    padding = pt.zeros((rows, layout.vote.shape[1] - columns), "int8")
+    padded = pt.concatenate([pt.cast(vote, "int8"), padding], axis=1)
+    return log_likelihood(layout._replace(vote=padded), members, rollcalls)
+
+
+def _rollcall_priors(design: Design) -> list[Any]:
+    return [pm.Normal(name, 0, design.prior.rollcall_sd, dims="rollcall") for name in design.rollcall_names]
+
+
+def _loyalty(data: xr.Dataset, prior: str | Prior) -> Loyalty:
+    if not (effects := make_design(data, prior).loyalty):
+        raise ValueError("there is no pull: the prior is 'none', or the data has no positions")
+    return effects[0]
 
 
 def _coords(design: Design) -> dict[str, np.ndarray]:

@@ -1,38 +1,36 @@
-"""Sample the PyMC model with nutpie's NUTS."""
+"""Sample a PyMC model with nutpie's NUTS."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import nutpie
+import pymc as pm
 
 from party_loyalty.models.design import State
-from party_loyalty.models.posterior.convergence import CHAINS
-from party_loyalty.models.posterior.quantities import Quantities
 from party_loyalty.models.posterior.trace import Trace
-from party_loyalty.models.pymc.builder import model_of
-from party_loyalty.models.sampler.starts import spread_start
+from party_loyalty.models.priors.base import Point
+from party_loyalty.models.pymc.own_model import sampler_statistics
 
 WARM_UP = 400
 ACCEPTANCES = (0.9, 0.97, 0.995)  # the next is tried after a divergence
 
 
 class Nuts:
-    """Compiles once. nutpie cannot extend a chain, so each ``draw`` starts again."""
+    """Compiles once. nutpie cannot extend a chain, so each ``draw`` starts again.
 
-    def __init__(self, quantities: Quantities, mode: State, seed: int, cores: int, progress: bool) -> None:
-        self.quantities, self.divergences, self.acceptances = quantities, 0, list(ACCEPTANCES)
-        design = quantities.design
-        model, start = (
-            model_of(design),
-            design.to_point(spread_start(design, mode, np.random.default_rng(seed))),
-        )
-        self.names = list(start)
-        # Jittering x by PyMC's usual amount would send some chains to the mirror image or a local mode.
-        jittered = set(model.free_RVs) - {model[effect.name] for effect in design.ideology}
+    ``steady`` are the variables behind the ideal points. Jittering them by PyMC's usual amount would send
+    some chains to the mirror image or a local mode. ``options`` go to ``nutpie.sample``.
+    """
+
+    def __init__(self, model: pm.Model, start: Point, steady: set[Any], **options: Any) -> None:
+        self.names, self.options, self.acceptances = list(start), options, list(ACCEPTANCES)
         self.compiled = nutpie.compile_pymc_model(
-            model, initial_points=start, jitter_rvs=jittered, var_names=self.names
+            model, initial_points=start, jitter_rvs=set(model.free_RVs) - steady, var_names=self.names
         )
-        self.options = {"chains": CHAINS, "cores": cores, "seed": seed, "progress_bar": progress}
 
-    def draw(self, length: int) -> list[Trace]:
+    def draw(self, length: int) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
+        """The free variables and the sampler's statistics, by chain and draw."""
         tree = nutpie.sample(
             self.compiled,
             draws=length,
@@ -43,14 +41,19 @@ class Nuts:
         )
         if tree["posterior"].sizes["draw"] < length:
             raise KeyboardInterrupt  # nutpie answers Ctrl-C with what it has
-        self.divergences = int(tree["sample_stats"]["diverging"].sum())
-        if self.divergences and len(self.acceptances) > 1:
+        if tree["sample_stats"]["diverging"].any() and len(self.acceptances) > 1:
             del self.acceptances[0]
             return self.draw(length)
-        draws = {name: tree["posterior"][name].values for name in self.names}
-        traces = [Trace(self.quantities) for _ in range(CHAINS)]
-        for chain, step in np.ndindex(CHAINS, length):
-            traces[chain].record(
-                self.quantities.design.from_point({n: of[chain, step] for n, of in draws.items()})
-            )
-        return traces
+        return {name: tree["posterior"][name].values for name in self.names}, sampler_statistics(tree)
+
+
+def record(
+    traces: Sequence[Trace],
+    read: Callable[[Point], tuple[State, Point | None]],
+    draws: dict[str, np.ndarray],
+    statistics: dict[str, np.ndarray],
+) -> None:
+    """Put a PyMC sampler's draws in a trace for each chain."""
+    for at in np.ndindex(next(iter(draws.values())).shape[:2]):
+        state, variables = read({name: of[at] for name, of in draws.items()})
+        traces[at[0]].record(state, {name: of[at] for name, of in statistics.items()}, variables)

@@ -15,7 +15,7 @@ from pytensor.tensor.random.type import RandomType
 from pytensor.tensor.rewriting.basic import register_useless
 
 _REFUSAL = (
-    "these draws have ideal_point but lack other variables of the model, which PyMC would draw from the "
+    "these draws lack some variables of the model, which PyMC would draw from the "
     "prior. Pass a run's group 'joint', which has them all: run.posterior['joint'].to_dataset(). With any "
     "other parameters, use models.simulate_votes"
 )
@@ -39,9 +39,9 @@ class WholeDraws(Op):
 @register_useless
 @node_rewriter([WholeDraws])
 def _check_whole_draws(fgraph: Any, node: Apply) -> list[Any]:
-    x, *rest = node.inputs
-    given = any(not (v.owner or isinstance(v, Constant | SharedVariable)) for v in ancestors([x]))
-    if given and not _is_drawn([x]) and _is_drawn(rest):
+    x = node.inputs[0]
+    given = any(not (v.owner or isinstance(v, Constant | SharedVariable)) for v in ancestors(node.inputs))
+    if given and _is_drawn(node.inputs):
         return [CheckAndRaise(ValueError, _REFUSAL)(x, False)]
     return [x]
 

@@ -18,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model.add_argument("--orient", metavar="WHO", help="party or member on the positive side (default: R)")
     model.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     model.add_argument("--cores", type=int, metavar="N", help="default: all, up to one a chain")
+    model.add_argument("--chains", type=int, metavar="N", help="default: 4")
+    model.add_argument("--draws", type=int, metavar="N", help="the least for each chain (default: 400)")
     model.add_argument("--max-draws", type=int, metavar="N", help="the cap on each chain (default: 20000)")
 
 
@@ -26,7 +28,10 @@ def run(args: argparse.Namespace) -> int:
     from party_loyalty.folders.replacing import check_destination
 
     check_destination(args.out, overwrite=args.overwrite)
-    options = {name: getattr(args, name) for name in ("method", "seed", "cores", "orient", "max_draws")}
+    options = {
+        name: getattr(args, name)
+        for name in ("method", "seed", "cores", "orient", "chains", "draws", "max_draws")
+    }
     # Without a loyalty term a user's votes need no signals, and so no parties.
     data = load(args, args.positions or ([] if args.votes and args.prior == "none" else None))
     fitted = fit(data, args.prior, **{name: v for name, v in options.items() if v is not None})

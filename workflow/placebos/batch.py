@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 import warnings
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,6 +28,8 @@ from party_loyalty.analysis.placebo.statistics import Measured, NamedGroup, meas
 from party_loyalty.analysis.scores.logit import Group, group_logit, group_members
 from party_loyalty.analysis.scores.members import scored_seats
 from party_loyalty.folders.formats import data_digest
+from party_loyalty.models.priors.settings import Prior
+from party_loyalty.models.sampling import read_model
 from party_loyalty.placebos.cluster import connect, run_replicates
 from party_loyalty.placebos.folder import BatchFolder
 from party_loyalty.reporting import write_report
@@ -44,6 +46,7 @@ def placebo(
     *,
     design: str | None = None,
     full: bool = False,
+    model: Callable[[xr.Dataset], Any] | None = None,
     group: Group | None = None,
     among: Group | None = None,
     seed: int = 0,
@@ -74,13 +77,14 @@ def placebo(
     run = run if isinstance(run, Run) else open_run(run)
     if "delta" not in run.estimates:
         raise ValueError("this run has no loyalty to test: it has prior 'none', or no positions")
+    _check_model(run, model)
     design = default_design(run.data) if design is None else design
     seats, lottery = scored_seats(run), make_lottery(run.data, design)
     named = _named_group(group, among, seats)
 
     with ExitStack() as stack:
         folder = BatchFolder(run.folder or Path(stack.enter_context(tempfile.TemporaryDirectory())), design)
-        batch = _Batch(run, folder, design, lottery, int(seed), bool(full), progress)
+        batch = _Batch(run, folder, design, lottery, int(seed), bool(full or model), progress, model)
         stack.enter_context(folder.claim(batch.settings(), overwrite=overwrite))
         named = folder.group(named)
         measured, failed = batch.complete(replicates, seats, named, scheduler, cores)
@@ -118,6 +122,7 @@ class _Batch:
     seed: int
     full: bool
     progress: bool
+    model: Callable[[xr.Dataset], Any] | None
 
     def settings(self) -> dict[str, Any]:
         """All that the replicates depend on."""
@@ -127,7 +132,7 @@ class _Batch:
         return {
             "seed": self.seed,
             "method": "full" if self.full else DESIGNS[self.design].quick_method,
-            "prior": json.loads(self.run.posterior.attrs["prior"]),
+            "prior": self.run.own_model or json.loads(self.run.posterior.attrs["prior"]),
             "data": digest.hexdigest()[:16],
             "version": version("party-loyalty"),
         }
@@ -182,12 +187,15 @@ class _Batch:
     @cached_property
     def _experiment(self) -> Experiment:
         data, prior = self.run.data.drop_vars(_UNUSED_TEXT, errors="ignore"), self.run.prior
+        if self.model:  # which may read any variable, and is measured against the default standard model
+            data, prior = self.run.data, Prior()
 
         def prepare() -> xr.Dataset:
             self._say("Fitting the standard model, on which every placebo rests")
             return fit_standard(data, prior, self.seed, self.lottery)
 
-        return Experiment(data, prior, self.lottery, self.folder.standard(prepare), self.seed, self.full)
+        standard = self.folder.standard(prepare)
+        return Experiment(data, prior, self.lottery, standard, self.seed, self.full, self.model)
 
     def _fit(
         self, numbers: list[int], done: int, scheduler: str | None, cores: int | None
@@ -214,6 +222,19 @@ class _Batch:
     def _say(self, news: str) -> None:
         if self.progress:
             tqdm.write(news, sys.stderr)
+
+
+def _check_model(run: Run, model: Any) -> None:
+    if not run.own_model:
+        if model is not None:
+            raise ValueError("this run is of the built-in model; make one with fit(data, model=model) first")
+    elif not callable(model) or hasattr(model, "free_RVs"):
+        raise ValueError(
+            "this run is of your own model, which each placebo must build anew: call "
+            "placebo(run, model=build) in Python, where build(data) returns the model"
+        )
+    elif read_model(run.data, model).fingerprint != run.own_model:
+        raise ValueError("model(data) is not the model that this run was fitted with")
 
 
 def _named_group(group: Group | None, among: Group | None, seats: pd.DataFrame) -> NamedGroup | None:
