@@ -57,13 +57,24 @@ def test_tables_and_figures(run, tmp_path):
     analysis.save_figure(analysis.plot_measure_matrix(run), tmp_path / "matrix")
     analysis.save_figure(analysis.plot_rank_gaps(run), tmp_path / "gaps")
     assert len(list(tmp_path.iterdir())) == 6
-    assert az.summary(run.posterior, var_names="tau")["ess_bulk"].min() >= 400
+
+
+def test_arviz(run):
+    assert az.summary(run.posterior).loc["delta[Member 1 (D, 1)]", "ess_bulk"] >= 400
+    standard = party_loyalty.fit(run.data, "none", cores=1, progress=False)
+    assert az.compare({"loyalty": run.loo(), "none": standard.loo()})["dse"].max() > 0
+
+
+def test_a_formula_is_read_by_patsy_and_fitted(run):
+    outcomes = run.scores[["congress", "legislator"]].assign(y=run.scores.index % 7)
+    model = analysis.regress("y ~ loyalty + C(party) + I(ideal_point ** 2)", outcomes, run)
+    assert len(model.coefficients.dropna()) == 4
 
 
 def test_nuts_and_pymc(run):
     nuts = party_loyalty.fit(run.data, method="nuts", max_draws=20, cores=1, progress=False)
     assert nuts.scores["ideal_point"].corr(run.scores["ideal_point"]) > 0.95
-    with party_loyalty.models.build_model(run.data):
+    with party_loyalty.models.build_model(run.data) as model:
         step = party_loyalty.models.LoyaltyStep(data=run.data)
-        draws = pm.sample(5, tune=5, chains=1, step=step, compute_convergence_checks=False)
-    assert draws["posterior"].sizes["draw"] == 5
+        draws = pm.sample(20, tune=5, chains=1, step=step, compute_convergence_checks=False)
+    assert party_loyalty.fit(run.data, model=model, posterior=draws).draws.sizes["draw"] == 20

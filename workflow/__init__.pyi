@@ -21,3 +21,5 @@ from .reporting import write_published_report as write_published_report
 from .reporting import write_report as write_report
 from .run import Run as Run
 from .run import open_run as open_run
+
+__version__: str

@@ -94,9 +94,8 @@ class OwnModel:
         miss += _STAY * sum(
             ((value - at) ** 2).sum() for value, at in zip(values, self._initial, strict=True)
         )
-        slopes = _function(
-            [side, *values], [miss, pt.concatenate([g.ravel() for g in pt.grad(miss, values)])]
-        )
+        gradients: Any = pt.grad(miss, values)
+        slopes = _function([side, *values], [miss, pt.concatenate([of.ravel() for of in gradients])])
         ends = np.cumsum([of.size for of in self._initial])
 
         def split(flat: np.ndarray) -> list[np.ndarray]:
@@ -174,7 +173,8 @@ class OwnModel:
             theirs = pm.logp(self.vote, observed, warn_rvs=False)
             both = _function(self.parameters, [theirs, log_likelihood_of(design, observed, *self.parameters)])
             rng = np.random.default_rng(0)
-            if np.isclose(*both(rng.normal(size=members.shape), rng.normal(size=rollcalls.shape)), rtol=1e-9):
+            one, other = both(rng.normal(size=members.shape), rng.normal(size=rollcalls.shape))
+            if np.isclose(one, other, rtol=1e-9):
                 return
         raise ValueError("the model was built on other votes or signals than those of this data")
 

@@ -8,6 +8,7 @@ from party_loyalty import analysis
 from party_loyalty.analysis.placebo.results import Placebo
 from party_loyalty.analysis.replication.claims import NAMED_MEMBERS, Evidence, judge_claims
 from party_loyalty.data_prep.blocks import vote_blocks
+from party_loyalty.models.posterior.names import with_keys
 from party_loyalty.replication import _judged
 
 
@@ -110,7 +111,7 @@ def test_named_members_are_judged_by_their_standing(evidence):
     veterans = run.scores[run.scores.duplicated("legislator")].query("party == 'R'")[:4]
     named = dict(zip(veterans["legislator"], NAMED_MEMBERS, strict=True))
     names = [named.get(member, "Other") for member in run.data["legislator"].values]
-    posterior = run.posterior.copy(deep=True)
+    posterior = with_keys(run.posterior).copy(deep=True)
     posterior["posterior"]["party_level"].loc[{"congress": 2, "party": "R"}] = 3
     posterior["posterior"]["delta"].loc[{"seat": veterans.index[2]}] += 2
     data = run.data.assign(name=("legislator", names)).copy(deep=True)

@@ -12,6 +12,7 @@ import xarray as xr
 from party_loyalty import open_run, placebo, read_placebos, write_report
 from party_loyalty.analysis.placebo.results import UNCONVERGED_RUN
 from party_loyalty.models.posterior.levels import pull
+from party_loyalty.models.posterior.names import with_keys
 
 pytestmark = pytest.mark.filterwarnings("ignore::party_loyalty.ConvergenceWarning")
 WITH_LOYALTY = ["format-1", "format-1-mode", "format-1-independent"]
@@ -29,7 +30,7 @@ def test_it_opens_whole_and_stays_as_written(folder, contents):
     assert run.info["format_version"] == 1
     assert asdict(run.prior).items() >= (run.info["options"]["prior"] | {"level_sd": 0}).items()
     for name, stored in xr.load_datatree(folder / "posterior.nc").children.items():
-        group = run.posterior[name].to_dataset()
+        group = with_keys(run.posterior)[name].to_dataset()
         for variable, values in stored.data_vars.items():
             np.testing.assert_allclose(
                 pull(group) if variable == "delta" else group[variable], values, atol=1e-6

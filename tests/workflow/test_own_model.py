@@ -182,4 +182,4 @@ def test_a_placebo_batch_builds_the_model_on_its_workers(own):
     batch = party_loyalty.placebo(own, 1, model=builder(), **QUIET)
     assert batch.full and not batch.failed
     real, placebo = batch.fits["spread"]
-    assert real != placebo and batch.seats["loyalty"].corr(own.scores["loyalty"]) > 0.98
+    assert real != placebo and real == pytest.approx(own.scores["delta"].std(), rel=0.1)
