@@ -100,7 +100,7 @@ def sample_posterior(
     positive, side = positive_side(data, orient)
 
     with one_blas_thread():
-        design = with_settled_levels(design)
+        design = design if own else with_settled_levels(design)
         if method == "mode":
             groups, diagnostics = _mode(design, side)
         else:
