@@ -1,5 +1,4 @@
 from .checks.accuracy import fit_statistics as fit_statistics
-from .checks.accuracy import rollcall_fit as rollcall_fit
 from .checks.defections import DefectionCheck as DefectionCheck
 from .checks.defections import defection_check as defection_check
 from .checks.holdout import holdout_scores as holdout_scores
@@ -46,11 +45,9 @@ from .scores.comparisons import compare_members as compare_members
 from .scores.comparisons import contrast as contrast
 from .scores.comparisons import loyalty_change as loyalty_change
 from .scores.comparisons import rank_intervals as rank_intervals
-from .scores.fit import Fit as Fit
 from .scores.identification import check_identification as check_identification
 from .scores.logit import GroupLogit as GroupLogit
 from .scores.logit import group_logit as group_logit
-from .scores.logit import group_sample as group_sample
 from .scores.members import find_member as find_member
 from .scores.members import loyalty_draws as loyalty_draws
 from .scores.members import scored_seats as scored_seats

@@ -32,6 +32,27 @@ def to_latex(table: pd.DataFrame, *, caption: str = "", note: str = "") -> str:
 
     Row labels are printed unless they are mere numbers. The results of ``logit_table`` and
     ``regression_table`` are turned to have a column per model, with standard errors and stars.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Any table.
+    caption : str
+        Set above the table.
+    note : str
+        Set below the table.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> found = pl.analysis.to_latex(pl.analysis.party_unity(data).head())
+    >>> "toprule" in found
+    True
     """
     table = _with_row_labels(table)
     if {"group", "measure", "coefficient", "intercept_p_value"} <= set(table):
@@ -75,7 +96,27 @@ def save_table(
     note: str = "",
     printed: pd.DataFrame | None = None,
 ) -> None:
-    """Write ``STEM.csv`` and ``STEM.tex``. ``printed`` is a part of the table for LaTeX, to fit a page."""
+    """Write ``STEM.csv`` and ``STEM.tex``. ``printed`` is a part of the table for LaTeX, to fit a page.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Any table.
+    stem : path
+        The files' name, without an ending.
+    caption : str
+        Set above the table.
+    note : str
+        Set below the table.
+    printed : DataFrame, optional
+        What LaTeX shows, if not all.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> pl.analysis.save_table(pl.analysis.party_unity(data), "unity", caption="Party unity")
+    """
     write_csv(_with_row_labels(table), f"{stem}.csv", float_format="%.10g")
     with atomic(f"{stem}.tex") as scratch:
         scratch.write_text(

@@ -15,6 +15,23 @@ def vote_types(data: xr.Dataset) -> pd.Series:
     of a resolution. ``suspension`` is passage under suspension of the rules. ``rule`` is the adoption of a
     special rule: a House resolution whose description says that it governs another measure. Ordering the
     previous question and recommittal are ``other_procedure``. A roll call without a question is ``unknown``.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+
+    Returns
+    -------
+    Categorical
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.load_voteview(112, data_dir="voteview")
+    >>> found = pl.analysis.vote_types(data)
+    >>> "final_passage" in found.tolist()
+    True
     """
     blank = [""] * data.sizes["rollcall"]
     texts = [data[name].values if name in data else blank for name in ("question", "bill", "description")]

@@ -5,7 +5,17 @@ import warnings
 
 
 class ConvergenceWarning(UserWarning):
-    """These numbers come from a fit that did not converge, or from a placebo test that has no verdict."""
+    """These numbers come from a fit that did not converge, or from a placebo test that has no verdict.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=pl.ConvergenceWarning):
+    ...     run = pl.fit(pl.simulate(20, 40, 1).data, max_draws=20, progress=False)
+    Traceback (most recent call last):
+    party_loyalty.analysis.unconverged.ConvergenceWarning: the fit ... did not converge...
+    """
 
 
 def warn_caller(message: str) -> None:

@@ -18,11 +18,12 @@ import xarray as xr
 from peers import R_PEERS, iteration_seconds, plain_pymc, run_r
 
 from party_loyalty import load_voteview, simulate
-from party_loyalty.models import build_model, sample_posterior
+from party_loyalty.models import build_model
 from party_loyalty.models.design import make_design
 from party_loyalty.models.pymc.builder import to_point, to_state
 from party_loyalty.models.pymc.nuts import Nuts
 from party_loyalty.models.sampler.chain import rough_mode
+from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.threads import one_blas_thread
 
 

@@ -17,9 +17,10 @@ from scipy.stats import zscore
 
 import party_loyalty
 from party_loyalty.analysis.scores.identification import SPREAD, check_identification
-from party_loyalty.models import sample_posterior, simulate, simulate_votes
+from party_loyalty.models import simulate, simulate_votes
 from party_loyalty.models.design import make_design
 from party_loyalty.models.priors.settings import Prior
+from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.simulation import draw_from_prior
 
 RECOVERED = 0.5

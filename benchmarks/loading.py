@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from party_loyalty.data_prep import Filters, load_voteview, parse_congresses
+from party_loyalty.data_prep import Filters, load_voteview
+from party_loyalty.data_prep.congresses import parse_congresses
 
 KEEP_ALL = Filters(president=False, delegates=False, speaker_elections=False, unanimous=False, min_votes=0)
 

@@ -23,9 +23,9 @@ import pandas as pd
 from scipy.stats import bootstrap, mannwhitneyu
 
 from party_loyalty import fit, load_group, load_voteview
-from party_loyalty.analysis import group_sample, party_unity
+from party_loyalty.analysis import party_unity
 from party_loyalty.analysis.scores.leaders import rankable
-from party_loyalty.analysis.scores.logit import fit_logit
+from party_loyalty.analysis.scores.logit import fit_logit, group_sample
 from party_loyalty.analysis.scores.table import score_table
 
 WINDOW = "115-117"

@@ -13,7 +13,7 @@ import numpy as np
 from measure import measure
 
 from party_loyalty import load_voteview, simulate
-from party_loyalty.models import sample_posterior
+from party_loyalty.models.sampling import sample_posterior
 
 
 def whole_command(folder: str, congresses: str, seed: int) -> dict[str, float]:

@@ -1,9 +1,7 @@
 """Readers that build the vote Dataset."""
 
-from party_loyalty.data_prep.congresses import parse_congresses
-from party_loyalty.data_prep.dataset import provenance, validate
+from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.data_prep.errors import DataError
-from party_loyalty.data_prep.files.tables import read_table
 from party_loyalty.data_prep.filters import Filters
 from party_loyalty.data_prep.positions import read_positions
 from party_loyalty.data_prep.signals import with_positions
@@ -20,12 +18,9 @@ __all__ = [
     "load_votes",
     "load_voteview",
     "long_votes",
-    "parse_congresses",
     "provenance",
     "read_leaders",
     "read_positions",
-    "read_table",
     "select_congresses",
-    "validate",
     "with_positions",
 ]

@@ -56,7 +56,24 @@ _REQUIRED = {
 
 
 def provenance(data: xr.Dataset) -> dict[str, Any]:
-    """The chamber, input hashes and exclusion counts of a Dataset."""
+    """The chamber, input hashes and exclusion counts of a Dataset.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+
+    Returns
+    -------
+    dict
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> "exclusions" in pl.data_prep.provenance(data)
+    True
+    """
     return json.loads(data.attrs.get("provenance", "{}"))
 
 

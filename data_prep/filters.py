@@ -13,11 +13,29 @@ _TERRITORIES = ["AS", "DC", "GU", "MP", "PR", "VI"]
 
 @dataclass(frozen=True)
 class Filters:
-    """What to drop. The first three are for Voteview's files; ``president`` also for pscl's.
+    """What to drop when votes are read.
 
-    ``unanimous`` drops roll calls without both a yea and a nay. ``min_votes`` drops a member from a Congress
-    in which they cast fewer yeas and nays on the roll calls that remain; 0 keeps everyone. ``min_voters``
-    drops roll calls with fewer yeas and nays, such as a committee's.
+    Parameters
+    ----------
+    president : bool
+        Drop the President, whom Voteview and pscl list as a voter.
+    delegates : bool
+        Drop the delegates in Voteview's files.
+    speaker_elections : bool
+        Drop the elections of the Speaker in Voteview's files.
+    unanimous : bool
+        Drop roll calls without both a yea and a nay.
+    min_votes : int
+        Drop a member from a term in which they cast fewer yeas and nays on the roll calls that remain.
+    min_voters : int
+        Drop roll calls with fewer yeas and nays.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> votes = pl.data_prep.long_votes(pl.simulate(20, 15, 1).data)
+    >>> pl.load_votes(votes, filters=pl.Filters(min_votes=5)).sizes["legislator"]
+    20
     """
 
     president: bool = True

@@ -35,8 +35,28 @@ def read_positions(
     It needs ``party``, ``direction`` and one of ``rollcall``, ``rollnumber``, or ``session`` with
     ``clerk_rollnumber``. ``direction`` comes back as +1, -1 or 0 for a free vote, by ``direction_codes``
     or the usual spellings; rows that leave it empty are left out. ``evidence`` is ``user`` unless given.
-    Other columns are kept as text, and the index holds the row numbers. ``columns`` and ``encoding`` are as
-    in ``read_table``.
+    Other columns are kept as text, and the index holds the row numbers.
+
+    Parameters
+    ----------
+    source : path, DataFrame or "builtin"
+        The table.
+    direction_codes : dict, optional
+        Maps other spellings of directions to ``"yea"``, ``"nay"`` or ``"missing"``.
+    columns : dict, optional
+        Maps the usual names to your own headers, as in ``{"legislator": "people_id"}``.
+    encoding : str, optional
+        Of the file; by default UTF-8.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> "direction" in pl.data_prep.read_positions("builtin")
+    True
     """
     core = ("party", "direction")
     names = (*core, "rollcall", "rollnumber", *_NUMBERS, "chamber", "evidence", "vote_date")

@@ -127,6 +127,29 @@ def with_positions(
     of which it speaks. A table's rows for other Congresses are ignored. Any other row must match a roll call,
     party and chamber of the votes, as they were before the filters. Rows that agree give one position, with
     the strongest evidence; where they disagree the party has none. The keywords are as in ``load_votes``.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    positions : path, DataFrame, str or list
+        The sources, in order.
+    direction_codes : dict, optional
+        Maps other spellings of directions to ``"yea"``, ``"nay"`` or ``"missing"``.
+    columns : dict, optional
+        Maps the usual names to your own headers, as in ``{"legislator": "people_id"}``.
+    positions_encoding : str, optional
+        Of the positions' files; by default UTF-8.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> by_line = pl.data_prep.with_positions(data, "party-line")
     """
     reading = {"direction_codes": direction_codes, "columns": columns, "encoding": positions_encoding}
     with advising("positions_encoding"):

@@ -11,7 +11,26 @@ from party_loyalty.data_prep.ledger import read_ledger, with_ledger
 
 
 def select_congresses(data: xr.Dataset, congresses: Congresses) -> xr.Dataset:
-    """These Congresses alone, with only the legislators and parties that sat in them."""
+    """These Congresses alone, with only the legislators and parties that sat in them.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    congresses : int, str or iterable of int
+        Such as ``112``, ``range(103, 114)`` or ``"103,105-107"``.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> pl.data_prep.select_congresses(data, 2).sizes["rollcall"]
+    100
+    """
     wanted = parse_congresses(congresses)
     absent = np.setdiff1d(wanted, data["congress"].values)
     if len(absent):
@@ -35,6 +54,21 @@ def long_votes(data: xr.Dataset) -> pd.DataFrame:
 
     It merges with a run's ``rollcalls`` and ``scores``, and ``load_votes`` reads it back.
     ``vote`` is +1 or -1, and ``signal`` is the position of the member's own party, or 0.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> defections = pl.data_prep.long_votes(data).query("vote == -signal")
     """
     rollcall, column = np.nonzero(data["vote"].values)
     congress = data["rollcall_congress"].values

@@ -1,4 +1,3 @@
-from .posterior.predictor import predictor_blocks as predictor_blocks
 from .priors.settings import Prior as Prior
 from .pymc.builder import build_model as build_model
 from .pymc.builder import ideal_point_prior as ideal_point_prior
@@ -8,7 +7,6 @@ from .pymc.builder import observe_votes as observe_votes
 from .pymc.builder import pull_prior as pull_prior
 from .pymc.builder import rollcall_priors as rollcall_priors
 from .pymc.step import LoyaltyStep as LoyaltyStep
-from .sampling import sample_posterior as sample_posterior
 from .simulation import Chamber as Chamber
 from .simulation import simulate as simulate
 from .simulation import simulate_votes as simulate_votes

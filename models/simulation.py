@@ -17,7 +17,21 @@ from party_loyalty.models.priors.settings import Prior, as_prior
 
 @dataclass(frozen=True)
 class Chamber:
-    """``truth`` has the shape and the scale of a fit's ``estimates``."""
+    """The result of ``simulate``.
+
+    Attributes
+    ----------
+    data : Dataset
+        Votes and signals, for ``fit``.
+    truth : Dataset
+        The parameters, in the shape and on the scale of a fit's ``estimates``.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> sorted(pl.simulate(20, 40, 1, prior="none").truth)
+    ['alpha', 'beta', 'ideal_point']
+    """
 
     data: xr.Dataset
     truth: xr.Dataset
@@ -38,6 +52,36 @@ def simulate(
 
     Each party's leaders speak on ``signal_share`` of the roll calls, for the side that its average member
     prefers. Loyalties come from ``prior``, with the walk's scales at their medians and no party levels.
+
+    Parameters
+    ----------
+    legislators : int
+        Seats in each Congress.
+    rollcalls : int
+        In each Congress.
+    congresses : int
+        How many.
+    signal_share : float
+        The share of roll calls on which each party takes a position.
+    turnover : float
+        The share of members replaced after each Congress.
+    absence : float
+        The share of votes not cast.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+    seed : int
+        Of the random numbers.
+
+    Returns
+    -------
+    Chamber
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> chamber = pl.simulate(legislators=40, rollcalls=100, congresses=2)
+    >>> chamber.data["vote"].shape
+    (200, 40)
     """
     if legislators < 4 or rollcalls < 2 or congresses < 1:
         raise ValueError("a chamber needs at least 4 legislators, 2 roll calls and 1 Congress")
@@ -66,7 +110,28 @@ def simulate(
 
 
 def simulate_votes(data: xr.Dataset, parameters: xr.Dataset, rng: np.random.Generator) -> xr.Dataset:
-    """A copy of ``data`` in which every vote that was cast is drawn anew from the model."""
+    """A copy of ``data`` in which every vote that was cast is drawn anew from the model.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parameters : Dataset
+        A run's ``estimates``, or a chamber's ``truth``.
+    rng : numpy.random.Generator
+        The source of the noise.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import party_loyalty as pl
+    >>> chamber = pl.simulate(20, 40, 1)
+    >>> again = pl.models.simulate_votes(chamber.data, chamber.truth, np.random.default_rng(1))
+    """
     vote = np.zeros_like(data["vote"].values)
     for block, predictor in predictor_blocks(data, parameters):
         yea = predictor > rng.standard_normal(predictor.shape)

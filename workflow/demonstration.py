@@ -9,7 +9,26 @@ from party_loyalty.run import Run
 
 
 def demo(*, seed: int = 0, cores: int | None = None) -> tuple[Run, pd.DataFrame]:
-    """The run, and a table of its correlations with the truth and its intervals' coverage."""
+    """Fit a simulated chamber, and tabulate its correlations with the truth and its intervals' coverage.
+
+    Parameters
+    ----------
+    seed : int
+        Of the random numbers.
+    cores : int, optional
+        How many to use; by default all.
+
+    Returns
+    -------
+    tuple of Run and DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> run, recovery = pl.demo()
+    >>> run.converged
+    True
+    """
     chamber = simulate(legislators=120, rollcalls=300, congresses=3, signal_share=0.25, seed=seed)
     run = fit(chamber.data, seed=seed, cores=cores)
     draws, truth = run.draws, chamber.truth

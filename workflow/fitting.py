@@ -48,13 +48,52 @@ def fit(
     max_draws: int = MAX_DRAWS,
     progress: bool = True,
 ) -> Run:
-    """Fit ``Pr(yea) = Phi(beta * x - alpha + delta * signal)`` to a Dataset from one of the loaders.
+    """Fit the loyalty model to a chamber's votes.
 
-    ``prior`` is ``"random-walk"``, ``"independent"``, ``"none"`` or a ``Prior``. ``method`` is ``"mcmc"``
-    (the blocked sampler), ``"nuts"`` or ``"mode"``. Four chains run until they converge or each has
-    ``max_draws`` draws, which gives a ``ConvergenceWarning``. The result depends on ``seed`` but not on
-    ``cores``. ``orient`` names the party or member to put on the positive side: by default party ``R``, else
-    the largest.
+        Pr(i votes yea on j) = Phi(beta[j] * x[i] - alpha[j] + (party_level + delta[i]) * signal[i, j])
+
+    ``x`` is the ideal point, and ``signal`` is the position of the member's party: +1, -1 or 0. Loyalty is
+    ``100 * Phi(delta)``, so 50 is the average co-partisan. The chains run until they converge.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+    model : pymc.Model or callable, optional
+        Your own model, built on ``models.observe_votes``, or a function that builds it from the data. It
+        takes the place of ``prior`` and ``method``.
+    posterior : DataTree, optional
+        What ``pm.sample`` returned for ``model``. Nothing more is then sampled.
+    method : {"mcmc", "nuts", "mode"}, optional
+        By default the first, the blocked sampler. A mode has no intervals.
+    seed : int
+        Of the random numbers.
+    cores : int, optional
+        By default all, up to one a chain. The result does not depend on it.
+    orient : str or int, optional
+        The party or member on the positive side; by default party ``R``, else the largest.
+    chains : int
+        From 4 to 64.
+    draws : int, optional
+        The least number in each chain; by default 400.
+    max_draws : int
+        The most in each chain. Reaching it without converging gives a ``ConvergenceWarning``.
+    progress : bool
+        Show progress on standard error.
+
+    Returns
+    -------
+    Run
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> run.converged, len(run.scores)
+    (True, 80)
     """
     started = time.perf_counter()
     validate(data)

@@ -18,8 +18,8 @@ from party_loyalty.analysis.replication.exhibits import (
     gather_evidence,
     write_exhibits,
 )
-from party_loyalty.data_prep import Filters, load_voteview, parse_congresses, read_positions
-from party_loyalty.data_prep.congresses import Congresses
+from party_loyalty.data_prep import Filters, load_voteview, read_positions
+from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.files.tables import Source
 from party_loyalty.data_prep.files.writing import write_csv
 from party_loyalty.fitting import fit
@@ -81,10 +81,37 @@ def replicate(
 ) -> Replication:
     """Fit the House under all three priors, and write the paper's tables and figures and a table of claims.
 
-    ``congresses`` must end with the 113th, since the rebellions of 2015 are predicted from earlier votes. By
-    default it starts with the first, from the 101st on, that has positions. ``replicates`` is the size of
-    each matched placebo test; 0 skips them, and Figure 5. Fits and replicates in ``out`` are reused. Fits of
-    other data or another seed are replaced only with ``overwrite``; tables and figures are always redone.
+    Parameters
+    ----------
+    out : path
+        The folder to write. Fits and replicates in it are reused.
+    data_dir : path, optional
+        Voteview's files, in one folder or in ``votes/``, ``members/`` and ``rollcalls/``. By default they are
+        downloaded into the user's cache.
+    positions : path or str
+        As in ``load_voteview``.
+    congresses : str or iterable of int, optional
+        Must end with the 113th, since the rebellions of 2015 are predicted from earlier votes. By default
+        from the first, from the 101st on, that has positions.
+    replicates : int
+        The size of each matched placebo test; 0 skips them, and Figure 5.
+    seed : int
+        Of the random numbers.
+    cores : int, optional
+        How many to use; by default all.
+    overwrite : bool
+        Replace fits of other data or another seed.
+    progress : bool
+        Show progress on standard error.
+
+    Returns
+    -------
+    Replication
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> print(pl.replicate("paper").summary())  # doctest: +SKIP
     """
 
     def announce(step: str) -> None:

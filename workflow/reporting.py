@@ -17,6 +17,25 @@ def write_report(run: Run | str | os.PathLike[str], path: str | os.PathLike[str]
 
     ``path`` is by default ``report.html`` in the run's folder. An earlier report there is replaced, but no
     other file is.
+
+    Parameters
+    ----------
+    run : Run or path
+        A run, or its folder.
+    path : path, optional
+        The file to write.
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> pl.write_report(run, "page.html").name
+    'page.html'
     """
     if not isinstance(run, Run):
         run = open_run(run)
@@ -34,6 +53,21 @@ def write_published_report(path: str | os.PathLike[str] | None = None) -> Path:
     """Write one offline page of all the published scores, with no fit or network, and return its path.
 
     ``path`` is by default ``published-report.html``. An earlier report is replaced, but no other file is.
+
+    Parameters
+    ----------
+    path : path
+        The file to write.
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> pl.write_published_report("congress.html").name
+    'congress.html'
     """
     path, panels = _replaceable("published-report.html" if path is None else path), []
     for signal in sorted(EDITIONS, key=lambda name: -len(EDITIONS[name].congresses)):

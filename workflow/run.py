@@ -18,20 +18,98 @@ from party_loyalty.summary import summarise
 
 @dataclass(eq=False, repr=False)
 class Run(Fit):
-    """``info`` is the content of ``run.json``. ``folder`` is where the run was saved or opened, if it was."""
+    """A fitted model, from ``fit`` or ``open_run``.
+
+    Its tables are ``scores``, by seat, and ``rollcalls``. A seat's ``loyalty`` is the posterior mean of ``100
+    * Phi(delta)``, where ``delta`` is its pull less the mean of its party in that term.
+
+    Attributes
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    posterior : DataTree
+        The draws, labelled by name for ArviZ. ``draws`` has them by key, and ``estimates`` their means.
+    info : dict
+        The content of ``run.json``.
+    folder : Path or None
+        Where the run was saved or opened.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> rebels = run.scores.query("verdict == 'rebel'")
+    >>> run.save("my-run").converged
+    True
+    """
 
     info: dict[str, Any]
     folder: Path | None = None
 
     def summary(self) -> str:
-        """The biggest rebels and loyalists, the diagnostics, and what the positions rest on."""
+        """The biggest rebels and loyalists, the diagnostics, and what the positions rest on.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> import party_loyalty as pl
+        >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+        >>> run = pl.fit(data, progress=False)
+        >>> "Converged" in run.summary()
+        True
+        """
         return summarise(self)
 
     def loo(self) -> Any:
+        """Leave-one-out cross-validation, to compare runs on the same votes with ``arviz.compare``.
+
+        ``elpd = sum_i log p(vote_i | all other votes)``, by Pareto-smoothed importance sampling. No signal
+        knows the vote that is left out: a party line is derived without it, and leaders' votes are not
+        scored.
+
+        Returns
+        -------
+        arviz.ELPDData
+            With ``elpd_i`` and ``pareto_k`` for each vote, in order of roll call and legislator.
+
+        Examples
+        --------
+        >>> import arviz as az
+        >>> import party_loyalty as pl
+        >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+        >>> run = pl.fit(data, progress=False)
+        >>> standard = pl.fit(data, "none", progress=False)
+        >>> az.compare({"loyalty": run.loo(), "standard": standard.loo()}).index[0]
+        'loyalty'
+        """
         return leave_one_out(self)
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> Self:
-        """Write the run folder, whole or not at all. ``overwrite`` replaces only an earlier run."""
+        """Write the run folder, whole or not at all.
+
+        Parameters
+        ----------
+        folder : path
+            A new or empty folder.
+        overwrite : bool
+            Replace an earlier run there, with its placebo batches.
+
+        Returns
+        -------
+        Run
+
+        Examples
+        --------
+        >>> import party_loyalty as pl
+        >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+        >>> run = pl.fit(data, progress=False)
+        >>> run.save("my-run").folder.name
+        'my-run'
+        """
         folder = check_destination(folder, overwrite=overwrite)
         info = current_info(self.data, self.posterior, self.info)
         with new_run(folder, overwrite=overwrite) as scratch:
@@ -46,7 +124,26 @@ class Run(Fit):
 
 
 def open_run(folder: str | os.PathLike[str]) -> Run:
-    """Read a run folder, of this release or an earlier one, into memory."""
+    """Read a run folder, of this release or an earlier one, into memory.
+
+    Parameters
+    ----------
+    folder : path
+        What ``Run.save`` or the command ``fit`` wrote.
+
+    Returns
+    -------
+    Run
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> saved = run.save("my-run")
+    >>> pl.open_run("my-run").scores.equals(run.scores)
+    True
+    """
     folder = run_folder(folder, ("run.json", "data.nc", "posterior.nc"))
     run = Run(*read_run(folder), folder)
     run.warn_if_unconverged()

@@ -6,7 +6,7 @@ import xarray as xr
 from scipy.special import log_ndtr
 
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.models import predictor_blocks
+from party_loyalty.models.posterior.predictor import predictor_blocks
 
 
 def rollcall_fit(data: xr.Dataset, parameters: xr.Dataset) -> pd.DataFrame:
@@ -32,6 +32,26 @@ def fit_statistics(run: Fit, rollcalls: np.ndarray | None = None) -> pd.Series:
     ``exp(log_likelihood / votes)`` and APRE is ``(minority votes - errors) / minority votes``. AIC counts
     each ideal point, alpha, beta and delta as a whole parameter, however much the prior shrinks it, less two
     for the scale. ``rollcalls`` is a mask that restricts the sums; AIC is then left empty.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    rollcalls : ndarray of bool, optional
+        The roll calls to count.
+
+    Returns
+    -------
+    Series
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> found = pl.analysis.fit_statistics(run)
+    >>> bool(found["gmp"] > 0.5)
+    True
     """
     table = rollcall_fit(run.data, run.estimates)
     table = table if rollcalls is None else table[rollcalls]

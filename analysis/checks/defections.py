@@ -15,10 +15,25 @@ from party_loyalty.models import simulate_votes
 
 @dataclass(frozen=True)
 class DefectionCheck:
-    """``members`` has a row per seat and ``rollcalls`` one per party position.
+    """The result of ``defection_check``.
 
-    Each has the ``observed`` votes against the party's position, the ``expected`` number with its 95%
+    Each table has the ``observed`` votes against the party's position, the ``expected`` number with its 95%
     interval ``low, high``, and ``p_value``: the share of simulations with more, plus half of those that tie.
+
+    Attributes
+    ----------
+    members : DataFrame
+        A row per seat.
+    rollcalls : DataFrame
+        A row per party position.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> check = pl.analysis.defection_check(run)
+    >>> surprising = check.members.query("p_value < 0.025")
     """
 
     members: pd.DataFrame
@@ -44,6 +59,26 @@ def defection_check(run: Fit, *, seed: int = 0) -> DefectionCheck:
 
     The signals stay as they were observed, a party line too. Unlike ``expected_defections`` in the scores,
     ``expected`` includes each member's own loyalty.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    seed : int
+        Of the random numbers.
+
+    Returns
+    -------
+    DefectionCheck
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> found = pl.analysis.defection_check(run)
+    >>> found.summary()["unit"].tolist()
+    ['members', 'rollcalls']
     """
     if run.method == "mode":
         raise ValueError("a predictive check needs posterior draws; fit with method 'mcmc'")

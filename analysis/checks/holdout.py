@@ -12,7 +12,9 @@ from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep import long_votes
 from party_loyalty.data_prep.blocks import vote_blocks
 from party_loyalty.data_prep.party_line import party_line_congresses, with_party_line
-from party_loyalty.models import Prior, predictor_blocks, sample_posterior
+from party_loyalty.models import Prior
+from party_loyalty.models.posterior.predictor import predictor_blocks
+from party_loyalty.models.sampling import sample_posterior
 
 
 def holdout_scores(
@@ -30,6 +32,33 @@ def holdout_scores(
     ``gain_over_previous`` are its excess over the first row and over the row before. Standard errors are
     clustered by roll call and by member. Method ``mode`` predicts from the mode, in seconds; ``mcmc``
     averages each probability over posterior draws, and costs a whole fit for each prior.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    priors : sequence of str or Prior
+        The models to compare, the baseline first.
+    share : float
+        Of the votes to hide.
+    method : {"mode", "mcmc"}
+        How each refit is made.
+    seed : int
+        Of the random numbers.
+    cores : int, optional
+        How many to use; by default all.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> table = pl.analysis.holdout_scores(data, ["none", "random-walk"])
+    >>> table["prior"].tolist()
+    ['none', 'random-walk']
     """
     training, test, rows = split_votes(data, share, seed)
     cells = long_votes(test)

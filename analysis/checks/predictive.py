@@ -30,6 +30,26 @@ _STATISTICS = {
 
 @dataclass(frozen=True)
 class PredictiveCheck:
+    """The result of ``prior_check`` or ``posterior_check``.
+
+    The statistics are percentages: ``yeas`` by roll call, ``dissent`` from the party's majority by party and
+    roll call, and ``defections`` from the signal by seat.
+
+    Attributes
+    ----------
+    table : DataFrame
+        By ``statistic`` and ``percentile``: the ``observed`` value, the simulations' median ``expected``, and
+        their central 95%, ``low, high``.
+    figure : matplotlib.figure.Figure
+        The table, with a panel for each statistic.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> pl.analysis.save_figure(pl.analysis.prior_check(data).figure, "prior")
+    """
+
     table: pd.DataFrame
     figure: Figure
 
@@ -37,6 +57,32 @@ class PredictiveCheck:
 def prior_check(
     data: xr.Dataset, prior: str | Prior = "random-walk", *, model: Any = None, seed: int = 0
 ) -> PredictiveCheck:
+    """Simulate every vote from 100 draws of the prior, and plot the chambers against the real one.
+
+    The signals stay as they were observed, a party line too.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+    model : pymc.Model or callable, optional
+        Your own model, as in ``fit``, in place of ``prior``.
+    seed : int
+        Of the random numbers.
+
+    Returns
+    -------
+    PredictiveCheck
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> found = pl.analysis.prior_check(data, pl.Prior(rollcall_sd=2))
+    >>> pl.analysis.save_figure(found.figure, "prior")
+    """
     rng = np.random.default_rng(seed)
     if model is None:
         design = make_design(data, prior)
@@ -48,6 +94,29 @@ def prior_check(
 
 
 def posterior_check(run: Fit, *, seed: int = 0) -> PredictiveCheck:
+    """Simulate every vote from 100 posterior draws, and plot the chambers against the real one.
+
+    The signals stay as they were observed, a party line too.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    seed : int
+        Of the random numbers.
+
+    Returns
+    -------
+    PredictiveCheck
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> found = pl.analysis.posterior_check(run)
+    >>> pl.analysis.save_figure(found.figure, "posterior")
+    """
     if run.method == "mode":
         raise ValueError("a predictive check needs posterior draws; fit with method 'mcmc'")
     run.warn_if_unconverged()

@@ -10,7 +10,8 @@ from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.keys import KEYS
 from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.members import scored_seats
-from party_loyalty.models import Prior, sample_posterior
+from party_loyalty.models import Prior
+from party_loyalty.models.sampling import sample_posterior
 
 
 def without_evidence(data: xr.Dataset, kind: str) -> xr.Dataset:
@@ -34,6 +35,34 @@ def sensitivity(
     the same within party and Congress (``r_within``), and the mean and largest absolute change in points. The
     unchanged scores come from the same ``method``. By default the priors are the other kind, loyalty's scales
     halved and doubled, and the roll calls' scale halved and doubled.
+
+    Parameters
+    ----------
+    run : Run
+        Of the built-in model.
+    priors : dict of Prior, optional
+        The variants, by label.
+    without : sequence of str
+        Kinds of evidence to drop, one at a time.
+    method : {"mode", "mcmc"}
+        How each refit is made.
+    seed : int
+        Of the random numbers.
+    cores : int, optional
+        How many to use; by default all.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> table = pl.analysis.sensitivity(run, priors={"steady": pl.Prior(omega_median=0.1)})
+    >>> table["variant"].tolist()
+    ['steady']
     """
 
     def refit(data: xr.Dataset, prior: Prior) -> Fit:

@@ -17,6 +17,30 @@ def plot_chamber(
     """Loyalty against ideal point, with 95% intervals, by default in the last Congress with scores.
 
     The members of ``group`` are ringed. Leaders' ``circular`` scores are left out.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    group : list, DataFrame, path or str, optional
+        Legislators' identifiers, a table of them, or the name of a shipped group.
+    name : str
+        The group's label.
+    congress : int, optional
+        By default the last.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> caucus = list(range(2, 40, 6))
+    >>> figure = pl.analysis.plot_chamber(run, caucus)
+    >>> pl.analysis.save_figure(figure, "chamber")
     """
     seats = scored_seats(run)
     congress = seats["congress"].max() if congress is None else congress

@@ -24,7 +24,34 @@ _REST = "Rest of the party"
 def plot_group_violins(
     run: Fit, group: Group, *, name: str = "Group", congress: int | None = None, among: Group | None = None
 ) -> Figure:
-    """Figure 1. Ideal points, with 95% intervals, and party unity scores, inside and outside a group."""
+    """Figure 1. Ideal points, with 95% intervals, and party unity scores, inside and outside a group.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    group : list, DataFrame, path or str
+        Legislators' identifiers, a table of them, or the name of a shipped group.
+    name : str
+        The group's label.
+    congress : int, optional
+        By default the last.
+    among : list, DataFrame, path or str, optional
+        Compare only with these legislators, such as those re-elected.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> caucus = list(range(2, 40, 6))
+    >>> figure = pl.analysis.plot_group_violins(run, caucus)
+    >>> pl.analysis.save_figure(figure, "group_violins")
+    """
     seats = scored_seats(run, party_unity(run.data))
     seats = group_sample(seats, group, ["party_unity"], congress=congress, among=among)
     x = seats["in_group"] + np.random.default_rng(0).uniform(-0.22, 0.22, len(seats))
@@ -55,7 +82,34 @@ def plot_group_densities(
     congress: int | None = None,
     among: Group | None = None,
 ) -> Figure:
-    """Figure 2. Each measure's density inside and outside each group, with a tick per member."""
+    """Figure 2. Each measure's density inside and outside each group, with a tick per member.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    groups : dict
+        A label for each group: identifiers, a table of them, or the name of a shipped group.
+    measures : DataFrame, optional
+        The result of ``rival_measures``, which is otherwise computed.
+    congress : int, optional
+        By default the last.
+    among : list, DataFrame, path or str, optional
+        Compare only with these legislators, such as those re-elected.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> caucus = list(range(2, 40, 6))
+    >>> figure = pl.analysis.plot_group_densities(run, {"Caucus": caucus})
+    >>> pl.analysis.save_figure(figure, "group_densities")
+    """
     seats, rivals = seats_with_rivals(run, measures)
     names = ["loyalty", *rivals]
     figure = Figure((TEXT_WIDTH, 2.05 * len(groups)))

@@ -20,6 +20,25 @@ def plot_measure_matrix(run: Fit, *, measures: pd.DataFrame | None = None) -> Fi
 
     Above the diagonal is the correlation of the plotted scores, and the 95% interval of the correlation from
     draw to draw, which is nearer zero because draws are noisier than their means.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    measures : DataFrame, optional
+        The result of ``rival_measures``, which is otherwise computed.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> figure = pl.analysis.plot_measure_matrix(run)
+    >>> pl.analysis.save_figure(figure, "measure_matrix")
     """
     seats, rivals = seats_with_rivals(run, measures)
     seats, names = seats.dropna(subset=rivals), [*rivals, "loyalty", "extremism"]
@@ -59,6 +78,27 @@ def plot_rank_gaps(run: Fit, measure: str = "party_unity", *, measures: pd.DataF
     """Figure 4. Percentile on a rival measure minus percentile on loyalty, within party, by Congress.
 
     Below zero the rival underrates a member. The curves have 95% posterior bands.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    measure : {"party_unity", "mv_loyalty"}
+        The rival.
+    measures : DataFrame, optional
+        The result of ``rival_measures``, which is otherwise computed.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> figure = pl.analysis.plot_rank_gaps(run)
+    >>> pl.analysis.save_figure(figure, "rank_gaps")
     """
     seats, _ = seats_with_rivals(run, measures)
     if measure not in seats or (seats := seats.dropna(subset=measure)).empty:
@@ -93,6 +133,23 @@ def plot_loyalty_by_control(run: Fit) -> Figure:
 
     Each seat has its 95% interval, and each curve its 95% posterior band. Scores are within party and
     Congress, so the panels can differ in shape but not in level, and the figure says so.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> figure = pl.analysis.plot_loyalty_by_control(run)
+    >>> pl.analysis.save_figure(figure, "loyalty_by_control")
     """
     seats = scored_seats(run)
     styles = party_styles(seats["party"])

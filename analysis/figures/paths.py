@@ -35,6 +35,26 @@ def plot_party_averages(run: Fit, placebo_averages: pd.DataFrame) -> Figure:
 
     ``placebo_averages`` has ``replicate, congress, party, loyalty``. It is required because these averages
     include the party's level, which is barely identified and means nothing without it.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    placebo_averages : DataFrame
+        A batch's ``placebo_averages``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> batch = pl.placebo(run, 3, cores=1, progress=False)
+    >>> figure = pl.analysis.plot_party_averages(run, batch.placebo_averages)
+    >>> pl.analysis.save_figure(figure, "party_averages")
     """
     averages = party_averages(run, placebo_averages)
     styles = party_styles(averages["party"])
@@ -57,6 +77,25 @@ def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
 
     A path shows standing within the party, without what the whole party shares. ``circular`` scores are
     left out.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    members : list
+        Identifiers or names.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> figure = pl.analysis.plot_members(run, ["Member 2", "Member 3"])
+    >>> pl.analysis.save_figure(figure, "members")
     """
     members = [members] if isinstance(members, str | int | np.integer) else members
     careers = [member_seats(run, member) for member in members]

@@ -66,7 +66,24 @@ def party_name(party: str) -> str:
 
 @journal_style()
 def save_figure(figure: Figure, stem: str | Path, formats: Iterable[str] = ("pdf", "png")) -> None:
-    """Write ``STEM.pdf`` and ``STEM.png``."""
+    """Write ``STEM.pdf`` and ``STEM.png``.
+
+    Parameters
+    ----------
+    figure : matplotlib.figure.Figure
+        Any figure.
+    stem : path
+        The files' name, without an ending.
+    formats : iterable of str
+        The endings to write.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> pl.analysis.save_figure(pl.analysis.plot_chamber(run), "chamber", ["pdf"])
+    """
     for ending in formats:
         with atomic(f"{stem}.{ending}") as scratch:
             figure.savefig(scratch, metadata={"CreationDate": None} if ending == "pdf" else None)

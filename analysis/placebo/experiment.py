@@ -14,9 +14,11 @@ from party_loyalty.analysis.placebo.designs import Lottery
 from party_loyalty.analysis.placebo.reliability import chain_drift
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep.blocks import signalled_rollcalls
-from party_loyalty.models import Prior, predictor_blocks, sample_posterior
+from party_loyalty.models import Prior
 from party_loyalty.models.posterior.levels import pull
 from party_loyalty.models.posterior.names import keyed_draws
+from party_loyalty.models.posterior.predictor import predictor_blocks
+from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.threads import one_blas_thread
 
 REAL = 0  # the replicate that has the real speeches and votes; the placebos are 1, 2, ...

@@ -15,7 +15,26 @@ from party_loyalty.analysis.placebo.results import STATISTIC_NAMES, Placebo
 
 @journal_style()
 def plot_placebo_tests(placebo: Placebo) -> Figure:
-    """Each statistic's placebo distribution, with the real value and its p-value."""
+    """Each statistic's placebo distribution, with the real value and its p-value.
+
+    Parameters
+    ----------
+    placebo : Placebo
+        From ``placebo`` or ``read_placebos``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> batch = pl.placebo(run, 3, cores=1, progress=False)
+    >>> figure = pl.analysis.plot_placebo_tests(batch)
+    >>> pl.analysis.save_figure(figure, "placebo_tests")
+    """
     tests = placebo.tests
     rows, columns = (2, 2) if len(tests) == 4 else (1, len(tests))
     figure = Figure((TEXT_WIDTH, 2.1 * rows + 0.2))
@@ -37,6 +56,24 @@ def plot_placebo_seats(placebo: Placebo) -> Figure:
     """Each seat's z-score among its placebos, against its loyalty under them.
 
     Those on the left defect everywhere. Those at the bottom defect above all where the leaders spoke.
+
+    Parameters
+    ----------
+    placebo : Placebo
+        From ``placebo`` or ``read_placebos``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> batch = pl.placebo(run, 3, cores=1, progress=False)
+    >>> figure = pl.analysis.plot_placebo_seats(batch)
+    >>> pl.analysis.save_figure(figure, "placebo_seats")
     """
     seats, styles = placebo.seats, party_styles(placebo.seats["party"])
     rows = -(-len(styles) // 3)

@@ -26,12 +26,41 @@ STATISTIC_NAMES = {
 
 @dataclass(eq=False, repr=False)
 class Placebo:
-    """A finished batch. In ``fits`` and ``averages``, replicate 0 has the real speeches.
+    """A finished batch: read ``summary()`` and ``tests``. Replicate 0 has the real speeches.
 
-    ``fits`` has a row of statistics for each fit. ``averages`` has ``replicate, congress, party, loyalty``,
-    where loyalty is the paper's, with the party's level in it. ``seats`` places each seat's real delta among
-    its own placebos. ``failed`` maps each replicate that failed to the cause. ``doubts`` are reasons to
-    withhold the verdict. ``redirected`` counts the real positions that the placebos' rule turned round.
+    Attributes
+    ----------
+    design : str
+        How the placebos were drawn.
+    full : bool
+        Whether the refits were complete.
+    seed : int
+        Of the random numbers.
+    group : str or None
+        The name of the group that was tested.
+    fits : DataFrame
+        A row of statistics for each fit.
+    averages : DataFrame
+        ``replicate, congress, party, loyalty``, where loyalty is the paper's, with the party's level in it.
+    seats : DataFrame
+        Each seat's real delta among its own placebos.
+    failed : dict
+        The cause for each replicate that failed.
+    doubts : list of str
+        Reasons to withhold the verdict.
+    redirected : int
+        The real positions that the placebos' rule turned round.
+    format_version : int
+        That of the run folder.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> batch = pl.placebo(run, 3, cores=1, progress=False)
+    >>> batch.tests.index.tolist()
+    ['mean_correlation', 'spread', 'gain']
     """
 
     design: str

@@ -23,6 +23,10 @@ class Regression:
 
     Attributes
     ----------
+    formula : str
+        As given.
+    family : str
+        As given.
     coefficients : DataFrame
         By term: ``estimate``, ``std_error``, the 95% interval ``low`` and ``high``, and ``p_value``.
     n : int
@@ -31,6 +35,16 @@ class Regression:
         The number of clusters of each kind.
     left_out : DataFrame
         The keys and the ``cause`` of every other row, under its label in the table of outcomes.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> outcomes = run.scores[["congress", "legislator"]].assign(bills=run.scores.index % 7)
+    >>> model = pl.analysis.regress("bills ~ loyalty", outcomes, run)
+    >>> model.n
+    80
     """
 
     formula: str
@@ -170,6 +184,15 @@ def regression_table(models: Mapping[str, Regression]) -> pd.DataFrame:
     -------
     DataFrame
         A row per ``model`` and ``term``, with its coefficients' columns and ``family, n, members, left_out``.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> outcomes = run.scores[["congress", "legislator"]].assign(bills=run.scores.index % 7)
+    >>> model = pl.analysis.regress("bills ~ loyalty", outcomes, run)
+    >>> pl.analysis.save_table(pl.analysis.regression_table({"Bills": model}), "bills")
     """
     tables = {
         name: model.coefficients.assign(

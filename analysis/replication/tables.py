@@ -29,6 +29,23 @@ def vote_type_table(data: xr.Dataset, *, calls: PartyCalls | None = None) -> pd.
 
     The split is in percent of those whose type is known; ``unknown`` counts the rest. Only roll calls in
     ``data`` count, so by default no unanimous ones. Leadership and agenda votes need the whips' votes.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    calls : PartyCalls, optional
+        The result of ``minozzi_volden``, to save computing it again.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> table = pl.analysis.vote_type_table(data)
     """
     signal = data["signal"].to_pandas() != 0
     positions = "Leader positions" if followed(data) == LEADERS else "Party positions"
@@ -63,12 +80,40 @@ def logit_table(
 ) -> pd.DataFrame:
     """Table 2. A row per group and measure: a logit of membership on ideal point and that measure.
 
-    ``groups`` maps a label to a group. ``measures`` is the result of ``rival_measures``, and ``congress`` and
-    ``among`` are as in ``group_sample``. A group's logits share one sample, without ``circular`` seats.
+    ``groups`` maps a label to a group. ``measures`` is the result of ``rival_measures``, and the comparison
+    is with the group's party. A group's logits share one sample, without ``circular`` seats.
     To predict an event, fit only the Congresses before it: ideal points and the walk draw on later votes.
 
     The measure ``loyalty_draws`` allows for the error in the scores, as ``regress`` does. Each member's
     probability is averaged over ``draws`` values of their loyalty, and ``draws=0`` leaves the row out.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    groups : dict
+        A label for each group: identifiers, a table of them, or the name of a shipped group.
+    measures : DataFrame, optional
+        The result of ``rival_measures``, which is otherwise computed.
+    congress : int, optional
+        By default the last.
+    among : list, DataFrame, path or str, optional
+        Compare only with these legislators, such as those re-elected.
+    draws : int
+        Values of each member's loyalty, for the row ``loyalty_draws``. A run of your own model has no such
+        row.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> caucus = list(range(2, 40, 6))
+    >>> table = pl.analysis.logit_table(run, {"Caucus": caucus})
     """
     seats, rivals = seats_with_rivals(run, measures)
     names = ["loyalty", *rivals]
@@ -107,7 +152,31 @@ def _corrected_logit(run: Fit, sample: pd.DataFrame, nodes: int) -> dict[str, fl
 
 
 def gains_table(run: Fit, standard: Fit, *, top: int | None = 10) -> pd.DataFrame:
-    """Table 3. The roll calls with the largest ``gain`` in votes classified correctly over ``standard``."""
+    """Table 3. The roll calls with the largest ``gain`` in votes classified correctly over ``standard``.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    standard : Run
+        A fit of the same votes with ``prior="none"``.
+    top : int or None
+        How many roll calls; None gives all.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> standard = pl.fit(data, "none", progress=False)
+    >>> table = pl.analysis.gains_table(run, standard, top=3)
+    >>> len(table)
+    3
+    """
     _check_same_votes(run, standard)
     data = run.data
     ours, theirs = rollcall_fit(data, run.estimates), rollcall_fit(standard.data, standard.estimates)
@@ -146,6 +215,25 @@ def fit_table(run: Fit, standard: Fit) -> pd.DataFrame:
 
     ``percent_correct_signalled`` is for the roll calls on which a party took a position. ``r`` correlates the
     two fits' ideal points, and ``r_PARTY`` does so within each of the two largest parties.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    standard : Run
+        A fit of the same votes with ``prior="none"``.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> standard = pl.fit(data, "none", progress=False)
+    >>> table = pl.analysis.fit_table(run, standard)
     """
     _check_same_votes(run, standard)
     data = run.data

@@ -8,7 +8,25 @@ from party_loyalty.analysis.rivals.tallies import Parties, two_parties
 
 
 def leadership_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
-    """For each roll call, whether each party's leader and whip agreed and the two pairs were opposed."""
+    """For each roll call, whether each party's leader and whip agreed and the two pairs were opposed.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+
+    Returns
+    -------
+    ndarray of bool
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.load_voteview(112, data_dir="voteview")
+    >>> mask = pl.analysis.leadership_votes(data)
+    """
     return _joint_stance(data, parties).prod(axis=1).to_numpy() < 0
 
 
@@ -17,6 +35,23 @@ def agenda_votes(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
 
     The paper says that the other pair "either vote together or are divided", which would exclude nothing. We
     read it as voting together *against* the first pair, or being divided. An absence counts as a division.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.load_voteview(112, data_dir="voteview")
+    >>> table = pl.analysis.agenda_votes(data)
     """
     stance = _joint_stance(data, parties)
     return (stance != 0) & (stance != stance.to_numpy()[:, ::-1])

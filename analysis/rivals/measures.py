@@ -24,6 +24,27 @@ def rival_measures(
     """A row per seat, with the columns of ``party_unity`` and of ``minozzi_volden(...).members``.
 
     Both scores run from 0 to 100, and neither uses the leaders' positions. Pass ``calls`` if you have them.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+    calls : PartyCalls, optional
+        The result of ``minozzi_volden``, to save computing it again.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> table = pl.analysis.rival_measures(data)
+    >>> len(table)
+    80
     """
     calls = calls or minozzi_volden(data, parties=parties)
     table = party_unity(data, parties=parties).merge(calls.members)
@@ -46,6 +67,27 @@ def rollcall_measures(
 
     Close votes also have the columns of ``snyder_groseclose``. Where the leaders' and whips' votes are known
     there are ``leadership_vote`` and each party's ``agenda_vote_PARTY``.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+    calls : PartyCalls, optional
+        The result of ``minozzi_volden``, to save computing it again.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> table = pl.analysis.rollcall_measures(data)
+    >>> len(table)
+    200
     """
     table = rollcall_keys(data).assign(
         vote_type=vote_types(data),

@@ -25,10 +25,22 @@ _DECIDING_ROUNDS = 5
 
 @dataclass(frozen=True)
 class PartyCalls:
-    """``status`` is ``call``, ``free`` or ``gray`` for each roll call, and empty if it was not classified.
+    """The result of ``minozzi_volden``.
 
-    ``members`` has a row per seat: ``congress, legislator, party, mv_loyalty, party_calls``, where
-    ``mv_loyalty`` is the percentage of the ``party_calls`` cast on which the member sided with their party.
+    Attributes
+    ----------
+    status : ndarray
+        ``call``, ``free`` or ``gray`` for each roll call, and empty if it was not classified.
+    members : DataFrame
+        A row per seat: ``congress, legislator, party, mv_loyalty, party_calls``, where ``mv_loyalty`` is the
+        percentage of the ``party_calls`` cast on which the member sided with their party.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> len(pl.analysis.minozzi_volden(data).members)
+    80
     """
 
     status: pd.Series
@@ -46,6 +58,25 @@ def minozzi_volden(data: xr.Dataset, *, parties: Parties = None) -> PartyCalls:
     vote a party call if party predicts it beside ideal point, at ``p <= 0.01``. A vote whose class changed in
     the last five rounds is gray. No step is random. A Congress is left unclassified if too few of its votes
     are party-free to scale members on.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+
+    Returns
+    -------
+    PartyCalls
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> found = pl.analysis.minozzi_volden(data)
+    >>> len(found.status)
+    200
     """
     parties = two_parties(data, parties)
     found = np.concatenate([_status(term, parties) for term in each_congress(data)])

@@ -70,6 +70,25 @@ def snyder_groseclose(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFr
     yea than one of the first with the same preferences. Preferences are one-dimensional probit ideal points
     from that Congress's lopsided votes, where the original uses several linear factors and instruments for
     their error. Without instruments, error in the ideal points inflates the effect.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> table = pl.analysis.snyder_groseclose(data)
+    >>> "party_effect" in table
+    True
     """
     parties = two_parties(data, parties)
     effects = [party_free_effects(term, ~close_votes(term), parties) for term in each_congress(data)]

@@ -39,7 +39,25 @@ def divided_votes(data: xr.Dataset) -> np.ndarray:
 
 
 def close_votes(data: xr.Dataset) -> np.ndarray:
-    """Whether each roll call's yea share is strictly between 35% and 65% (Snyder and Groseclose 2000)."""
+    """Whether each roll call's yea share is strictly between 35% and 65% (Snyder and Groseclose 2000).
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+
+    Returns
+    -------
+    ndarray of bool
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> mask = pl.analysis.close_votes(data)
+    >>> mask.shape
+    (200,)
+    """
     vote = data["vote"].values
     return 10 * np.abs(vote.sum(axis=1)) < 3 * np.count_nonzero(vote, axis=1)
 

@@ -14,7 +14,27 @@ from party_loyalty.analysis.scores.keys import seat_keys
 
 
 def unity_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
-    """For each roll call, whether most of one party opposed most of the other. A tie opposes nobody."""
+    """For each roll call, whether most of one party opposed most of the other. A tie opposes nobody.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+
+    Returns
+    -------
+    ndarray of bool
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> mask = pl.analysis.unity_votes(data)
+    >>> mask.shape
+    (200,)
+    """
     return party_majorities(data)[two_parties(data, parties)].prod(axis=1).to_numpy() < 0
 
 
@@ -23,6 +43,24 @@ def party_unity(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
 
     ``party_unity`` is the percentage of the ``unity_votes`` cast on which the member sided with their party.
     ``parties`` names the two that are compared, by default the largest; anyone else has no score.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    parties : pair of str, optional
+        The two parties to compare; by default the largest.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> table = pl.analysis.party_unity(data)
+    >>> mavericks = table.query("party_unity < 80")
     """
     parties = two_parties(data, parties)
     support = party_support(data, unity_votes(data, parties=parties), parties)

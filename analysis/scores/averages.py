@@ -17,6 +17,27 @@ def party_averages(run: Fit, placebo_averages: pd.DataFrame | None = None) -> pd
     placebos' central 95%, ``placebo_low, placebo_high``. The roll calls' parameters can absorb a party's
     level, and it soaks up misfit, so only an average outside that band says anything. ``placebo_averages``
     is a placebo batch's table of that name; a party or Congress that it lacks is left out.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    placebo_averages : DataFrame
+        A batch's ``placebo_averages``.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> batch = pl.placebo(run, 3, cores=1, progress=False)
+    >>> table = pl.analysis.party_averages(run, batch.placebo_averages)
+    >>> len(table)
+    4
     """
     bands = _placebo_bands(run, placebo_averages)
     rows = []

@@ -29,6 +29,26 @@ class Contrast:
 
     Every score is a standing among the member's co-partisans of that term. So a contrast across parties or
     terms says who stands higher in their own caucus, and not which caucus is more loyal.
+
+    Attributes
+    ----------
+    difference : float
+        The posterior mean.
+    low : float
+        The 2.5th percentile.
+    high : float
+        The 97.5th.
+    probability : float
+        That the difference is positive.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> found = pl.analysis.compare_members(run, 2, 4)
+    >>> found.low < found.difference < found.high
+    True
     """
 
     difference: float
@@ -49,6 +69,30 @@ def contrast(run: Fit, first: pd.DataFrame, second: pd.DataFrame) -> Contrast:
 
     A seat counts once, however often a merge repeated it. A whole party averages 50 by construction, so nine
     tenths of one or more can be set only against some of its own members.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    first : DataFrame
+        Seats, with ``congress, legislator, party``.
+    second : DataFrame
+        The seats to subtract.
+
+    Returns
+    -------
+    Contrast
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> seats = pl.analysis.scored_seats(run).query("party == 'R'")
+    >>> wing = seats["extremism"] > 1
+    >>> found = pl.analysis.contrast(run, seats[wing], seats[~wing])
+    >>> 0 <= found.probability <= 1
+    True
     """
     if not len(first) or not len(second):
         raise ValueError("one side of the comparison has no scored seat")
@@ -106,6 +150,30 @@ def compare_members(run: Fit, first: Member, second: Member, *, congress: int | 
     """Is ``first`` more loyal than ``second``? In one Congress, or on average over those they shared.
 
     Members of different parties are compared by their standing, each in their own.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    first : int or str
+        An identifier or a name.
+    second : int or str
+        Another.
+    congress : int, optional
+        By default all that they shared.
+
+    Returns
+    -------
+    Contrast
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> found = pl.analysis.compare_members(run, "Member 2", "Member 4")
+    >>> 0 <= found.probability <= 1
+    True
     """
     one, other = member_seats(run, first, congress), member_seats(run, second, congress)
     shared = np.intersect1d(one["congress"], other["congress"])
@@ -122,6 +190,31 @@ def loyalty_change(run: Fit, member: Member, start: int | None = None, end: int 
     """Did a member's standing in the party rise between two Congresses? By default their first and last.
 
     A change that the whole party shares is no part of it.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    member : int or str
+        An identifier or a name.
+    start : int, optional
+        The earlier Congress.
+    end : int, optional
+        The later one.
+
+    Returns
+    -------
+    Contrast
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> veteran = run.scores["legislator"].mode()[0]
+    >>> found = pl.analysis.loyalty_change(run, int(veteran))
+    >>> 0 <= found.probability <= 1
+    True
     """
     before, after = member_seats(run, member, start), member_seats(run, member, end)
     start, end = before["congress"].min(), after["congress"].max()
@@ -131,7 +224,31 @@ def loyalty_change(run: Fit, member: Member, start: int | None = None, end: int 
 
 
 def compare_group(run: Fit, group: Group, *, congress: int | None = None) -> Contrast:
-    """Is a group more loyal than the rest of its party, or parties? By default in the last Congress."""
+    """Is a group more loyal than the rest of its party, or parties? By default in the last Congress.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    group : list, DataFrame, path or str
+        Legislators' identifiers, a table of them, or the name of a shipped group.
+    congress : int, optional
+        By default the last.
+
+    Returns
+    -------
+    Contrast
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> caucus = list(range(2, 40, 6))
+    >>> found = pl.analysis.compare_group(run, caucus)
+    >>> 0 <= found.probability <= 1
+    True
+    """
     seats = group_sample(scored_seats(run), group, congress=congress)
     return _difference(run, seats.index[seats["in_group"]], seats.index[~seats["in_group"]])
 
@@ -140,6 +257,26 @@ def rank_intervals(run: Fit, *, congress: int | None = None) -> pd.DataFrame:
     """Each member's median ``rank`` within party and Congress, with ``rank_low, rank_high, out_of``.
 
     Rank 1 is the most loyal. Leaders' ``circular`` scores are not ranked.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    congress : int, optional
+        Only this Congress.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> table = pl.analysis.rank_intervals(run, congress=2)
+    >>> len(table)
+    40
     """
     seats = scored_seats(run)
     if congress is not None:

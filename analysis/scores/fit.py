@@ -32,7 +32,7 @@ class _Numbers[T](cached_property[T]):
 
 @dataclass(eq=False, repr=False)
 class Fit:
-    """The votes and signals, and the tree that ``models.sample_posterior`` made of them."""
+    """The votes and signals, and the tree that ``sample_posterior`` made of them."""
 
     data: xr.Dataset
     posterior: xr.DataTree

@@ -61,6 +61,25 @@ def check_identification(data: xr.Dataset, prior: str | Prior = "random-walk") -
     - ``reliability``: the same with what the random walk borrows from other terms, if ``prior`` is one.
 
     Only the kind of ``prior`` matters, so that a wider prior cannot talk the check into a score.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> table = pl.analysis.check_identification(data)
+    >>> len(table)
+    4
     """
     seats = _seat_measures(make_design(data, Prior(level_sd=0)), borrow=as_prior(prior).kind == "random-walk")
     groups = seats.groupby(["congress", "party"])

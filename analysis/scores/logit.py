@@ -25,6 +25,36 @@ class GroupLogit:
     ``predicted`` counts those with a fitted probability above a half, and ``predicted_correctly`` those of
     them in the group. If the predictors separate the group perfectly there is no finite estimate, so the
     coefficients are empty and the deviance is its limit, zero.
+
+    Attributes
+    ----------
+    coefficients : DataFrame
+        By term.
+    n : int
+        The members compared.
+    in_group : int
+        Those of them in the group.
+    predicted : int
+        Those predicted to be in it.
+    predicted_correctly : int
+        Those who are both.
+    log_likelihood : float
+        At the estimates.
+    deviance : float
+        ``-2 * log_likelihood``.
+    aic : float
+        ``deviance + 2 * terms``.
+    bic : float
+        ``deviance + log(n) * terms``.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> caucus = list(range(2, 40, 6))
+    >>> pl.analysis.group_logit(run.scores, caucus).coefficients.index[-1]
+    'loyalty'
     """
 
     coefficients: pd.DataFrame
@@ -93,10 +123,39 @@ def group_logit(
     congress: int | None = None,
     among: Group | None = None,
 ) -> GroupLogit:
-    """Regress membership of ``group`` on ideal point and ``measure``, over the rows of ``group_sample``.
+    """Regress membership of ``group`` on ideal point and ``measure``, within the group's party.
 
     ``scores`` needs ``congress, legislator, party, ideal_point`` and the measure, as ``run.scores`` has.
     If the group spans parties, loyalty is each member's standing in their own.
+
+        Pr(in group) = logistic(a + b * ideal_point + c * measure)
+
+    Parameters
+    ----------
+    scores : DataFrame
+        A row per seat.
+    group : list, DataFrame, path or str
+        Legislators' identifiers, a table of them, or the name of a shipped group.
+    measure : str
+        A column of ``scores``.
+    congress : int, optional
+        By default the last.
+    among : list, DataFrame, path or str, optional
+        Compare only with these legislators, such as those re-elected.
+
+    Returns
+    -------
+    GroupLogit
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> caucus = list(range(2, 40, 6))
+    >>> found = pl.analysis.group_logit(run.scores, caucus)
+    >>> found.n
+    20
     """
     sample = group_sample(scores, group, ["ideal_point", measure], congress=congress, among=among)
     return fit_logit(sample["in_group"].to_numpy(), sample[["ideal_point", measure]])

@@ -20,6 +20,24 @@ def find_member(data: xr.Dataset, member: Member) -> list[Member]:
 
     Case, accents and word order do not matter, and a word may be cut short. There is more than one identifier
     only if the source gave a new one to someone who changed party.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    member : int or str
+        An identifier or a name.
+
+    Returns
+    -------
+    list
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> pl.analysis.find_member(data, "member 12")
+    [12]
     """
     return find_person(
         data[[name for name in ("name", "bioguide_id") if name in data]].to_dataframe(), member
@@ -36,6 +54,28 @@ def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: boo
 
     Adds ``extremism``, the absolute ideal point, and ``in_majority``, true for each Congress's largest party.
     Leaders' ``circular`` scores are left out unless asked for.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    measures : DataFrame, optional
+        Further columns, by ``congress, legislator, party``.
+    leaders : bool
+        Keep circular scores.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> table = pl.analysis.scored_seats(run)
+    >>> "extremism" in table
+    True
     """
     table = scores_by_seat(run)
     if measures is not None:
@@ -62,6 +102,29 @@ def loyalty_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -> np
     """Draw by row of ``seats``: any table of scored seats with ``congress, legislator, party``.
 
     Its order and index do not matter. ``limit`` thins the draws evenly.
+
+    Parameters
+    ----------
+    run : Run
+        From ``fit`` or ``open_run``.
+    seats : DataFrame
+        The seats.
+    limit : int, optional
+        About how many draws to keep.
+
+    Returns
+    -------
+    ndarray
+        ``100 * Phi(delta)``, draws by seats.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> found = pl.analysis.loyalty_draws(run, pl.analysis.scored_seats(run).head(3))
+    >>> found.shape[1]
+    3
     """
     return seat_loyalty_draws(run, find_scored_seats(run, seats), limit)
 

@@ -45,13 +45,34 @@ def derive_positions(
 ) -> pd.DataFrame:
     """The positions that the House's leaders took on the floor: a row per leader and roll call.
 
-    ``record`` is a folder or archive of govinfo's granules; without it they are downloaded into the
-    user's cache. ``data_dir`` and ``leaders`` are as in ``load_voteview``. ``whips`` adds the whips to the
-    Speaker and the two floor leaders. Links under ``min_confidence`` are left out.
-
     The table has the columns of the shipped one, with ``evidence`` set to ``rule_coded``, and then
     ``confidence``, ``direction_from``, ``question`` and ``sentence``. Days with roll calls but no Record are
     logged, and listed in ``attrs["missing_days"]``.
+
+    Parameters
+    ----------
+    congresses : int, str or iterable of int
+        Such as ``112``, ``range(103, 114)`` or ``"103,105-107"``.
+    record : path, optional
+        A folder or archive of govinfo's granules. By default they are downloaded into the user's cache.
+    data_dir : path, optional
+        Voteview's files, in one folder or in ``votes/``, ``members/`` and ``rollcalls/``. By default they are
+        downloaded into the user's cache.
+    leaders : path, optional
+        Replaces the shipped table of House leaders; see ``data_prep.read_leaders``.
+    whips : bool
+        Add the whips to the Speaker and the two floor leaders.
+    min_confidence : float
+        Leave out links between a speech and a roll call that are less sure.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> positions = pl.derive_positions(117)  # doctest: +SKIP
     """
     numbers = parse_congresses(congresses)
     if numbers[0] < _FIRST_CONGRESS:

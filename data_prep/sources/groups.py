@@ -25,6 +25,21 @@ def load_group(name_or_path: Source) -> pd.DataFrame:
 
     The shipped groups are ``freedom_caucus_2015``, ``boehner_2015_rebels`` and ``speaker_rebels``. The
     result always has ``legislator``: integers if all the identifiers are, otherwise text.
+
+    Parameters
+    ----------
+    name_or_path : str or path
+        A shipped group's name, or a file.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> "legislator" in pl.load_group("freedom_caucus_2015")
+    True
     """
     source = name_or_path
     shipped = {path.stem: path for path in sorted((SHIPPED / "groups").glob("*.csv"))}

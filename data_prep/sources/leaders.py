@@ -30,6 +30,21 @@ def read_leaders(path: Source | None = None) -> pd.DataFrame:
 
     The default is the shipped table of the 101st-119th Houses. ``start`` and ``end`` are timestamps, both
     inclusive, and ``end`` is ``NaT`` for someone still in office.
+
+    Parameters
+    ----------
+    path : path, optional
+        Your own table.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> "speaker" in set(pl.data_prep.read_leaders()["role"])
+    True
     """
     table = read_table(
         SHIPPED / "leadership" / "leaders.csv" if path is None else path,

@@ -53,21 +53,52 @@ def load_votes(
 ) -> xr.Dataset:
     """Load a legislature from a table of votes.
 
-    ``votes`` is a path or DataFrame in one of these shapes:
+    The table has one of these shapes, and may add ``congress`` (the term), ``chamber``, ``name`` and
+    ``is_leader``:
 
     - long: ``legislator, rollcall, vote, party``;
     - a matrix of ``legislator, party`` and a column per roll call, or ``rollcall`` and a column per member;
     - a pscl ``rollcall`` object in an .rda or .rds file, or a list of them, one a term.
 
-    The tables may add ``congress`` (the term), ``chamber``, ``name`` and ``is_leader``. ``members`` and
-    ``rollcalls`` are tables that supply what ``votes`` lacks. ``columns`` maps the usual names to the files'
-    own headers, as in ``{"legislator": "people_id"}``, and ``chamber`` picks one of several. ``encoding`` is
-    that of these three files, and ``positions_encoding`` that of the positions; both default to UTF-8.
+    Parameters
+    ----------
+    votes : path or DataFrame
+        The table.
+    positions : path, DataFrame, str or list, optional
+        As in ``data_prep.with_positions``; by default the party line. With ``[]`` nobody needs a party.
+    members : path or DataFrame, optional
+        Supplies what ``votes`` lacks about members.
+    rollcalls : path or DataFrame, optional
+        The same for roll calls.
+    columns : dict, optional
+        Maps the usual names to your own headers, as in ``{"legislator": "people_id"}``.
+    chamber : str, optional
+        Picks one of several in the file.
+    encoding : str, optional
+        Of ``votes``, ``members`` and ``rollcalls``; by default UTF-8.
+    positions_encoding : str, optional
+        Of the positions' files; by default UTF-8.
+    codes : dict, optional
+        Maps other spellings of votes, as in ``{1: "yea", 2: "nay", 9: "missing"}``.
+    direction_codes : dict, optional
+        Maps other spellings of directions to ``"yea"``, ``"nay"`` or ``"missing"``.
+    leaders : iterable
+        Legislators who are leaders in every term.
+    sits_with : dict, optional
+        Counts members, or all with a label, with another party, as in ``{"I": "D"}``.
+    filters : Filters
+        Which members and roll calls to drop.
 
-    ``positions`` is as in ``with_positions``, by default the party line; with ``[]`` nobody needs a party.
-    ``codes`` and ``direction_codes`` map other spellings of votes and directions to ``"yea"``, ``"nay"`` or
-    ``"missing"``, as in ``{1: "yea", 2: "nay", 9: "missing"}``. ``leaders`` marks legislators as leaders in
-    every term. ``sits_with`` gives members, or all with a label, another party, as in ``{"Ind": "Labour"}``.
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> pl.data_prep.long_votes(pl.simulate(20, 60, 1).data).to_csv("votes.csv", index=False)
+    >>> pl.load_votes("votes.csv").sizes["legislator"]
+    20
     """
     positions = "party-line" if positions is None else positions
     columns = ColumnMap.of(columns)

@@ -44,16 +44,44 @@ def load_voteview(
     leaders: Source | None = None,
     sits_with: SitsWith | None = None,
 ) -> xr.Dataset:
-    """Load Congresses such as ``112``, ``range(103, 114)`` or ``"103,105-107"``.
-
-    ``data_dir`` is laid out like Voteview's site (``votes/``, ``members/``, ``rollcalls/``) or holds the
-    files directly; without it they are downloaded into the user's cache. ``positions`` is as in
-    ``with_positions``, by default ``"builtin"`` if that has any of the Houses, and else ``"party-line"``.
-    ``leaders`` replaces the shipped table of House leaders (see ``read_leaders``). ``sits_with`` counts
-    independents with a party, as in ``{"Angus King": "D"}`` or ``{"I": "D"}``.
+    """Load the votes of the US House or Senate, with their signals.
 
     Source: Lewis, Poole, Rosenthal, Boche, Rudkin and Sonnet, *Voteview: Congressional Roll-Call Votes
     Database*, https://voteview.com.
+
+    Parameters
+    ----------
+    congresses : int, str or iterable of int
+        Such as ``112``, ``range(103, 114)`` or ``"103,105-107"``.
+    chamber : {"house", "senate"}
+        Whose votes.
+    data_dir : path, optional
+        Voteview's files, in one folder or in ``votes/``, ``members/`` and ``rollcalls/``. By default they are
+        downloaded into the user's cache.
+    positions : path, DataFrame, str or list, optional
+        As in ``data_prep.with_positions``; by default ``"builtin"`` if that has any of the Houses, and else
+        ``"party-line"``.
+    direction_codes : dict, optional
+        Maps other spellings of directions to ``"yea"``, ``"nay"`` or ``"missing"``.
+    positions_encoding : str, optional
+        Of the positions' files; by default UTF-8.
+    filters : Filters
+        Which members and roll calls to drop.
+    leaders : path, optional
+        Replaces the shipped table of House leaders; see ``data_prep.read_leaders``.
+    sits_with : dict, optional
+        Counts members, or all with a label, with another party, as in ``{"I": "D"}``.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.load_voteview(112, data_dir="voteview")
+    >>> data["congress"].values.tolist()
+    [112]
     """
     chamber = chamber.strip().lower()
     if chamber not in ("house", "senate"):

@@ -29,6 +29,35 @@ class Prior:
     delta_sd^2)``. ``none``: there is no pull.
     Under the party line each party's mean pull is held near zero instead, except in the Congresses
     ``free_line``. By default those are the ones in which the fit cannot bear it.
+
+    Parameters
+    ----------
+    kind : str
+        ``"random-walk"``, ``"independent"`` or ``"none"``.
+    rollcall_sd : float
+        Of each roll call's alpha and beta.
+    delta_sd : float
+        Of each pull, under the independent prior.
+    tau_median : float
+        The median of the sd of a walk's start.
+    omega_median : float
+        The median of the sd of its step over one Congress.
+    overall_sd : float
+        Of log tau and log omega.
+    party_sd : float
+        Of each party's log tau and log omega around those.
+    level_sd : float
+        Of a party's level in a Congress.
+    free_line : tuple of int, optional
+        The Congresses in which the level under the party line is free.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, pl.Prior(omega_median=0.1), method="mode", progress=False)
+    >>> run.prior.omega_median
+    0.1
     """
 
     kind: str = "random-walk"

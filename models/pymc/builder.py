@@ -20,6 +20,24 @@ def build_model(data: xr.Dataset, prior: str | Prior = "random-walk") -> pm.Mode
     """The model of ``data``, with the dimensions ``legislator``, ``rollcall``, ``seat`` and ``party``.
 
     Its draws are not standardised: the votes leave the scale free, and the priors hold it only loosely.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+
+    Returns
+    -------
+    pymc.Model
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> [variable.name for variable in pl.models.build_model(data, "independent").free_RVs]
+    ['ideal_point', 'pull', 'alpha', 'beta']
     """
     return model_of(make_design(data, prior))
 
@@ -36,25 +54,131 @@ def model_of(design: Design) -> pm.Model:
 
 
 def model_coords(data: xr.Dataset, prior: str | Prior = "random-walk") -> dict[str, np.ndarray]:
-    """Coordinates for a model. ``seat`` holds the positions in ``data`` of the seats with a delta."""
+    """Coordinates for a model. ``seat`` holds the positions in ``data`` of the seats with a delta.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+
+    Returns
+    -------
+    dict
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> len(pl.models.model_coords(data)["seat"])
+    80
+    """
     return _coords(make_design(data, prior))
 
 
 def ideal_point_prior(data: xr.Dataset) -> Any:
+    """Add ``ideal_point ~ N(0, 1)``, by legislator, to the current PyMC model.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+
+    Returns
+    -------
+    TensorVariable
+
+    Examples
+    --------
+    >>> import pymc as pm
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> with pm.Model(coords=pl.models.model_coords(data)) as model:
+    ...     x = pl.models.ideal_point_prior(data)
+    """
     effect = make_design(data, "none").ideology[0]
     return effect.prior.pymc(effect.name, effect.dim)
 
 
 def rollcall_priors(data: xr.Dataset, prior: str | Prior = "random-walk") -> list[Any]:
+    """Add ``alpha, beta ~ N(0, rollcall_sd^2)``, by roll call, to the current PyMC model.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+
+    Returns
+    -------
+    list of TensorVariable
+
+    Examples
+    --------
+    >>> import pymc as pm
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> with pm.Model(coords=pl.models.model_coords(data)) as model:
+    ...     alpha, beta = pl.models.rollcall_priors(data, pl.Prior(rollcall_sd=2))
+    """
     return _rollcall_priors(make_design(data, prior))
 
 
 def pull_prior(data: xr.Dataset, prior: str | Prior = "random-walk") -> Any:
+    """Add a built-in prior on the pull, with its scales and any levels, to the current PyMC model.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"`` or a ``Prior``, whose help has the formulas.
+
+    Returns
+    -------
+    TensorVariable
+        The whole pull of each seat, for ``observe_votes``.
+
+    Examples
+    --------
+    >>> import pymc as pm
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> with pm.Model(coords=pl.models.model_coords(data)) as model:
+    ...     pull = pl.models.pull_prior(data)
+    """
     effect = _loyalty(data, prior)
     return effect.prior.pymc(effect.name, effect.dim)
 
 
 def level_prior(data: xr.Dataset, sd: float = Prior.level_sd) -> Any:
+    """Add ``pull_level ~ N(0, sd^2)``, by party and Congress, to the current PyMC model.
+
+    Add it to a prior of your own that is centred on zero, which would otherwise have to stretch to reach a
+    party that follows its signals as a whole.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    sd : float
+        Of a level.
+
+    Returns
+    -------
+    TensorVariable
+        Each seat's level.
+
+    Examples
+    --------
+    >>> import pymc as pm
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> with pm.Model(coords=pl.models.model_coords(data)) as model:
+    ...     pull = pl.models.level_prior(data) + pm.Laplace("own", 0, 0.3, dims="seat")
+    """
     effect = _loyalty(data, "independent")
     caucuses, dim = Caucuses(data, effect.labels), f"{effect.name}_caucus"
     pm.modelcontext(None).add_coord(dim, np.arange(len(caucuses)))
@@ -64,9 +188,36 @@ def level_prior(data: xr.Dataset, sd: float = Prior.level_sd) -> Any:
 def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, delta: Any = None) -> Any:
     """Add the observed variable ``vote`` to the current model, whatever the priors of its parameters.
 
-    ``delta`` is the whole pull of each seat in ``model_coords(data)``, with any level of its party. For
-    several dimensions or principals, pass lists of variables. The log-probability is one number for all
-    votes. Simulated votes are 0 wherever none was cast.
+        Pr(yea) = Phi(beta * ideal_point - alpha + delta * signal)
+
+    The log-probability is one number for all votes. Simulated votes are 0 wherever none was cast.
+
+    Parameters
+    ----------
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    ideal_point : tensor
+        By legislator.
+    alpha : tensor
+        By roll call.
+    beta : tensor
+        By roll call.
+    delta : tensor, optional
+        The whole pull of each seat in ``model_coords(data)``, with any level of its party.
+
+    Returns
+    -------
+    TensorVariable
+
+    Examples
+    --------
+    >>> import pymc as pm
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> with pm.Model(coords=pl.models.model_coords(data)) as model:
+    ...     x, (alpha, beta) = pl.models.ideal_point_prior(data), pl.models.rollcall_priors(data)
+    ...     pull = pl.models.level_prior(data) + pm.StudentT("own", nu=4, sigma=0.4, dims="seat")
+    ...     vote = pl.models.observe_votes(data, x, alpha, beta, pull)
     """
     ideal_points, betas, pulls = map(_listed, (ideal_point, beta, delta))
     design = make_design(data, "independent" if pulls else "none", len(ideal_points))

@@ -24,6 +24,30 @@ class LoyaltyStep(BlockedStep):
 
     The moves are derived for ``build_model(data, prior)``, so any other model is refused. Each chain finds
     its own start near the mode, unless ``find_start=False`` tells it to use PyMC's initial point.
+
+    Parameters
+    ----------
+    vars : list, optional
+        All of the model's variables, which is the default.
+    data : Dataset
+        Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
+    prior : str or Prior
+        ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+    find_start : bool
+        Start near the mode.
+    model : pymc.Model, optional
+        By default the current one.
+    blocked : bool
+        Must be true.
+
+    Examples
+    --------
+    >>> import pymc as pm
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> with pl.models.build_model(data):
+    ...     step = pl.models.LoyaltyStep(data=data)
+    ...     draws = pm.sample(20, tune=20, chains=1, step=step, progressbar=False)
     """
 
     name = "loyalty"

@@ -4,6 +4,7 @@ import pytest
 import party_loyalty
 from party_loyalty import analysis
 from party_loyalty.analysis.checks.holdout import split_votes
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep import long_votes, with_positions
 
 
@@ -58,7 +59,7 @@ def test_a_right_model_reproduces_the_defections(small_run):
 def test_a_member_whom_the_model_misses_stands_out(small_run):
     vote = small_run.data["vote"].copy()
     vote[:, 0] *= -1
-    check = analysis.defection_check(analysis.Fit(small_run.data.assign(vote=vote), small_run.posterior))
+    check = analysis.defection_check(Fit(small_run.data.assign(vote=vote), small_run.posterior))
     assert check.members["p_value"][0] == 0
 
 
@@ -67,7 +68,7 @@ def test_sensitivity_compares_like_with_like(small_run):
     evidence[::3][evidence[::3] != ""] = "speaking_day"
     data = small_run.data.assign(evidence=(("rollcall", "party"), evidence.astype(str)))
     priors = {"same": small_run.prior, "tight": party_loyalty.Prior("independent", delta_sd=0.05)}
-    table = analysis.sensitivity(analysis.Fit(data, small_run.posterior), priors=priors).set_index("variant")
+    table = analysis.sensitivity(Fit(data, small_run.posterior), priors=priors).set_index("variant")
     assert table.index.tolist() == ["same", "tight", "without speaking_day"]
     assert table.loc["same", "largest_change"] == 0
     assert table.loc["tight", "mean_change"] > table.loc["without speaking_day", "mean_change"] > 0

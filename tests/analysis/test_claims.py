@@ -7,6 +7,7 @@ import pytest
 from party_loyalty import analysis
 from party_loyalty.analysis.placebo.results import Placebo
 from party_loyalty.analysis.replication.claims import NAMED_MEMBERS, Evidence, judge_claims
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep.blocks import vote_blocks
 from party_loyalty.models.posterior.names import with_keys
 from party_loyalty.replication import _judged
@@ -75,7 +76,7 @@ def test_without_the_data_a_claim_cannot_be_tested(evidence, claim):
 def test_an_unconverged_fit_decides_nothing(evidence):
     posterior = evidence.run.posterior.copy()
     posterior.attrs = posterior.attrs | {"diagnostics": '{"converged": false}'}
-    unconverged = analysis.Fit(evidence.run.data, posterior)
+    unconverged = Fit(evidence.run.data, posterior)
     assert "holds" in set(_judged(evidence, evidence.run)["verdict"])
     assert set(_judged(evidence, unconverged)["verdict"]) == {"cannot be tested"}
 
@@ -117,7 +118,7 @@ def test_named_members_are_judged_by_their_standing(evidence):
     data = run.data.assign(name=("legislator", names)).copy(deep=True)
     for block, smaller in zip(vote_blocks(data), "DR", strict=True):
         block.vote[:, np.flatnonzero(data["seat_party"].values[block.seats] == smaller)[-2:]] = 0
-    changed = analysis.Fit(data, posterior)
+    changed = Fit(data, posterior)
     changed.identification = run.identification
     evidence = replace(evidence, run=changed)
     assert verdict(evidence, "Paul is more") == "holds"

@@ -6,6 +6,7 @@ from scipy.stats import norm
 
 from party_loyalty import analysis
 from party_loyalty.analysis.rivals.rank_gaps import rank_gaps
+from party_loyalty.analysis.scores.fit import Fit
 
 PEOPLE = {
     1: ("PAUL, Ronald Ernest", "P1"),
@@ -125,7 +126,7 @@ def test_party_averages_hold_the_level_and_need_their_placebos(small_run):
     posterior = small_run.posterior.copy(deep=True)
     posterior["posterior"]["party_level"].loc[{"party": "R"}] = 1
     placebos = pd.DataFrame({"replicate": range(41), "congress": 2, "party": "R", "loyalty": range(30, 71)})
-    (row,) = analysis.party_averages(analysis.Fit(small_run.data, posterior), placebos).itertuples()
+    (row,) = analysis.party_averages(Fit(small_run.data, posterior), placebos).itertuples()
     delta = small_run.draws["delta"].sel(seat=small_run.scores.query("congress == 2 and party == 'R'").index)
     assert row.loyalty == pytest.approx(100 * norm.cdf(delta + 1).mean())
     assert (row.placebo_low, row.placebo_high) == pytest.approx((31, 69))

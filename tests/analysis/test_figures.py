@@ -5,12 +5,13 @@ from matplotlib.figure import Figure
 from party_loyalty import analysis
 from party_loyalty.analysis.figures.marks import trend
 from party_loyalty.analysis.figures.style import SERIES
+from party_loyalty.analysis.scores.fit import Fit
 
 
 def test_a_members_figure_shows_their_scores_and_intervals(small_run, tmp_path):
     name = r"Ann $\unknown$ Lee"
     names = np.where(small_run.data["legislator"] == 1, name, small_run.data["name"])
-    run = analysis.Fit(small_run.data.assign(name=("legislator", names)), small_run.posterior)
+    run = Fit(small_run.data.assign(name=("legislator", names)), small_run.posterior)
     figure = analysis.plot_members(run, ["ann lee", 2, 3])
     scores = run.scores.query("legislator == 1")
     axes = figure.axes[0]

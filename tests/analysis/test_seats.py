@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from party_loyalty import analysis
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.keys import KEYS, find_seats, seat_keys
 from party_loyalty.analysis.scores.members import ideal_point_draws
 from party_loyalty.data_prep.files.writing import write_csv
@@ -48,7 +49,7 @@ def test_measures_and_logits_follow_the_keys(small_run, journey):
 
 
 def test_reordering_a_runs_own_scores_changes_nothing(small_run):
-    run = analysis.Fit(small_run.data, small_run.posterior)
+    run = Fit(small_run.data, small_run.posterior)
     run.scores = small_run.scores.sort_values("loyalty", ignore_index=True)
     pd.testing.assert_frame_equal(analysis.rank_intervals(run), analysis.rank_intervals(small_run))
 
@@ -83,7 +84,7 @@ def test_rows_that_are_not_the_runs_are_refused(small_run, change, message):
 
 
 def test_a_withheld_score_gives_no_draws(small_run):
-    run = analysis.Fit(small_run.data, small_run.posterior)
+    run = Fit(small_run.data, small_run.posterior)
     run.identification = small_run.identification.assign(supported=lambda table: table["party"] == "R")
     assert run.scores.query("party == 'D'")["expected_defections"].isna().all()
     with pytest.raises(ValueError, match=r"no loyalty score.*not_identified"):

@@ -9,6 +9,8 @@ from scipy.stats import norm
 
 import party_loyalty
 from party_loyalty import analysis
+from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.logit import group_sample
 from party_loyalty.data_prep import long_votes
 from party_loyalty.models.posterior.levels import pull
 
@@ -93,7 +95,7 @@ def test_gains_add_up_to_the_difference_in_fit(small_run, standard):
 
 
 def test_fits_of_different_votes_are_not_compared(small_run, standard):
-    other = analysis.Fit(standard.data.assign(vote=-standard.data["vote"]), standard.posterior)
+    other = Fit(standard.data.assign(vote=-standard.data["vote"]), standard.posterior)
     with pytest.raises(ValueError, match="different votes"):
         analysis.fit_table(small_run, other)
 
@@ -159,5 +161,5 @@ def test_a_group_is_matched_as_the_votes_are():
     scores = pd.DataFrame(
         {"congress": 1, "party": "A", "legislator": ["Ng", "Ruiz", "7", "Ek"], "loyalty": 50}
     )
-    sample = analysis.group_sample(scores, ["NG", " ruiz", "007"])
+    sample = group_sample(scores, ["NG", " ruiz", "007"])
     assert sample["in_group"].tolist() == [True, True, True, False]

@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 import xarray as xr
 
-from party_loyalty.data_prep import DataError, load_group, load_votes, long_votes, read_table
+from party_loyalty.data_prep import DataError, load_group, load_votes, long_votes
 from party_loyalty.data_prep.files import cells
+from party_loyalty.data_prep.files.tables import read_table
 from party_loyalty.data_prep.notes import loading_notes
 
 

@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
-from party_loyalty.data_prep import DataError, load_group, read_leaders, read_table
+from party_loyalty.data_prep import DataError, load_group, read_leaders
 from party_loyalty.data_prep.files import cells as table_files
+from party_loyalty.data_prep.files.tables import read_table
 
 CLEAN = 'rollcall,name\n1,"Muñoz, Ana"\n2,NA\n'
 

@@ -10,11 +10,11 @@ from party_loyalty.data_prep import (
     Filters,
     load_voteview,
     long_votes,
-    parse_congresses,
     provenance,
     read_leaders,
     select_congresses,
 )
+from party_loyalty.data_prep.congresses import parse_congresses
 from party_loyalty.data_prep.record import derive_positions
 from party_loyalty.data_prep.sources.voteview_parties import party_name
 

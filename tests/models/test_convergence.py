@@ -7,10 +7,10 @@ from arviz_stats.base import array_stats
 from scipy.signal import lfilter
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from party_loyalty.models import sample_posterior
 from party_loyalty.models.kernel.chain_statistics import ess_and_rhat
 from party_loyalty.models.posterior.convergence import judge
 from party_loyalty.models.posterior.trace import Thinned
+from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.threads import one_blas_thread
 
 

@@ -10,18 +10,12 @@ import pytest
 from scipy.special import log_ndtr
 
 from party_loyalty import Prior, simulate
-from party_loyalty.models import (
-    LoyaltyStep,
-    build_model,
-    model_coords,
-    observe_votes,
-    predictor_blocks,
-    sample_posterior,
-    simulate_votes,
-)
+from party_loyalty.models import LoyaltyStep, build_model, model_coords, observe_votes, simulate_votes
+from party_loyalty.models.posterior.predictor import predictor_blocks
 from party_loyalty.models.posterior.quantities import as_estimates
 from party_loyalty.models.pymc import nuts
 from party_loyalty.models.sampler.scope import Scope
+from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.simulation import draw_from_prior
 
 QUIET = {"progressbar": False, "random_seed": 0}

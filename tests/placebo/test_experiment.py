@@ -7,7 +7,7 @@ import xarray as xr
 from scipy.special import ndtr
 
 from party_loyalty import fit
-from party_loyalty.analysis import rollcall_fit
+from party_loyalty.analysis.checks.accuracy import rollcall_fit
 from party_loyalty.analysis.placebo.designs import make_lottery
 from party_loyalty.analysis.placebo.experiment import Experiment, fit_standard
 from party_loyalty.analysis.placebo.reliability import MAX_DRIFT, chain_drift, drift_doubts

@@ -55,17 +55,52 @@ def placebo(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Placebo:
-    """Refit a run to ``replicates`` sets of random speeches or votes, and compare the real fit with them.
+    """Refit a run to random speeches or votes, and compare the real fit with them.
 
-    ``design`` is ``"uniform"``, ``"matched"`` or ``"simulated"``: by default the first, but the last for a
-    party line. ``full`` makes complete refits in place of quick ones. ``group`` adds the AIC with which
-    loyalty predicts these members, ``among`` all their party or only those given. The fits run on ``cores``
-    local processes, or on the Dask cluster whose address is ``scheduler``. If the run did not converge or the
-    shortcut fails its check, the result has no verdict, and a ``ConvergenceWarning`` says why.
+    If the run did not converge or the shortcut fails its check, the result has no verdict, and a
+    ``ConvergenceWarning`` says why. A saved run keeps each replicate in ``placebo/DESIGN``, and a later call
+    fits only those that are missing. The results cover all that are there. The tables, the figures and the
+    run's report are written at the end.
 
-    A saved run keeps each replicate in ``placebo/DESIGN``, and a later call fits only those that are missing.
-    The results cover all that are there. A batch with another seed or method is replaced only with
-    ``overwrite``. The tables, the figures and the run's report are written at the end.
+    Parameters
+    ----------
+    run : Run or path
+        A run, or its folder.
+    replicates : int
+        The number of placebos. No p-value is under ``1 / (replicates + 1)``.
+    design : {"uniform", "matched", "simulated"}, optional
+        By default the first, but the last for a party line.
+    full : bool
+        Make complete refits in place of quick ones.
+    model : callable, optional
+        For a run of your own model, the function that builds it from a Dataset. Refits are then full.
+    group : list, DataFrame, path or str, optional
+        Adds the AIC with which loyalty predicts these members.
+    among : list, DataFrame, path or str, optional
+        Compare only with these legislators, such as those re-elected.
+    seed : int
+        Of the random numbers.
+    scheduler : str, optional
+        The address of a Dask cluster to run on.
+    cores : int, optional
+        Otherwise, the number of local processes.
+    overwrite : bool
+        Replace a batch that has another seed or method.
+    progress : bool
+        Show progress on standard error.
+
+    Returns
+    -------
+    Placebo
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> batch = pl.placebo(run, 3, cores=1, progress=False)
+    >>> len(batch.replicates)
+    3
     """
     for name, value, least in [("replicates", replicates, 1), ("seed", seed, 0), ("cores", cores, 1)]:
         if value is not None and not (isinstance(value, int | np.integer) and value >= least):

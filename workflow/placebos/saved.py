@@ -16,7 +16,25 @@ from party_loyalty.run import Run
 
 
 def read_placebos(run: Run | str | os.PathLike[str]) -> dict[str, Placebo]:
-    """The last finished batch of each design in a run folder, by design. Nothing is fitted."""
+    """The last finished batch of each design in a run folder, by design. Nothing is fitted.
+
+    Parameters
+    ----------
+    run : Run or path
+        A saved run, or its folder.
+
+    Returns
+    -------
+    dict of Placebo
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+    >>> run = pl.fit(data, progress=False)
+    >>> pl.read_placebos(run.save("my-run"))  # none has been run yet
+    {}
+    """
     folder = run.folder if isinstance(run, Run) else run
     if folder is None:
         return {}
