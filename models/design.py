@@ -42,6 +42,7 @@ class Design:
     def __post_init__(self) -> None:
         self.ideology = [effect for effect in self.effects if isinstance(effect, Ideology)]
         self.loyalty = [effect for effect in self.effects if isinstance(effect, Loyalty)]
+        self.pulls = range(len(self.ideology), len(self.effects))  # their places in the list
         priors = [effect.prior for effect in self.effects]
         ends = np.cumsum([0, *(len(prior.mean) for prior in priors)]).tolist()
         self.places = [slice(*ends[e : e + 2]) for e in range(len(priors))]

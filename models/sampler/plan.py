@@ -34,7 +34,8 @@ class Round:
 
     def __call__(self, state: State, rng: np.random.Generator, tune: bool) -> tuple[State, np.ndarray]:
         state, terms = self.rollcalls(state, rng)
-        if self.joint:
+        # The ideal points' slow directions are the quicker ones, and a pass over all the votes is dear.
+        if self.joint and (self.scope.effects[-1] in self.scope.design.pulls or rng.random() < 0.5):
             state, terms = self.joint(state, terms, rng, tune)
         if not len(self.scope.blocks.ties.row) or 0 not in self.scope.effects:
             return move_members(self.scope, state, terms.seat, rng, OVERSHOOT, self.typical)
@@ -117,7 +118,7 @@ class Plan:
             if len(self.loyalty.layout.vote) < len(one.scope.layout.vote):
                 terms = self.loyalty.evaluate(state).seat
             state, terms = move_members(self.loyalty, state, terms, rng, CAUTIOUS, one.typical)
-            for rescale in moves.rescales:
+            for rescale in moves.rescales * (1 + (self.loyalty in self.scopes)):  # twice where it is cheap
                 state, terms = rescale(state, terms, rng)
             state = self.shared.move(state, rng.standard_normal(len(self.shared.entry)))
             state = move_scales(self.design, state, rng)

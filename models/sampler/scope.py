@@ -37,8 +37,7 @@ class Scope:
     @classmethod
     def of_loyalty(cls, design: Design, effects: Sequence[int] | None = None) -> "Scope":
         """The pulls, or some of them, on the signalled roll calls."""
-        pulls = range(len(design.ideology), len(design.effects))
-        return cls(design, effects or pulls, np.flatnonzero(design.layout.signal_row.any(axis=1)))
+        return cls(design, effects or design.pulls, np.flatnonzero(design.layout.signal_row.any(axis=1)))
 
     @cached_property
     def ideology(self) -> "Scope":

@@ -8,9 +8,8 @@ from party_loyalty.models.kernel.votes import SLOPE, Terms
 from party_loyalty.models.sampler.scope import Scope
 
 # A roll call with a lone dissenter, or with none in either party, has a skewed posterior and gets more steps.
-STEPS_TIMES_CURVATURE, MOST_STEPS = 50.0, 4
-MOST_AT_THE_MEDIAN = 2.0  # in a small chamber all have little curvature, and the members are slower still
-SKEWED_BELOW = 75.0
+FURTHER_STEP_BELOW = (60, 14, 9)  # in alpha's typical curvature
+SKEWED_BELOW = 80
 _USUAL_FIRST = 0.25  # the share of sweeps in which a skewed one does not start with a Newton proposal
 
 
@@ -45,8 +44,7 @@ def learn_proposals(scope: Scope, states: list[State], terms: Terms) -> Proposal
     """From warm-up's ``states``, and their mean ``terms``."""
     size, typical = states[0].rollcalls.shape[1], terms.rollcall
     curvature = curvature_matrices(typical, size)
-    wanted = STEPS_TIMES_CURVATURE / np.maximum(curvature[:, 0, 0], 1)
-    steps = np.clip(np.round(wanted * min(1, MOST_AT_THE_MEDIAN / np.median(wanted))), 1, MOST_STEPS)
+    steps = 1 + (curvature[:, 0, :1] < FURTHER_STEP_BELOW).sum(axis=1)
 
     draws = np.array([state.rollcalls[scope.rows] for state in states], np.float32).transpose(1, 2, 0)
     mean = draws.mean(axis=2, dtype=float)
