@@ -1,8 +1,7 @@
 """Checks of the default sampler on real votes.
 
-python benchmarks/agreement.py --data DIR nuts 107        # against NUTS on the PyMC model
-python benchmarks/agreement.py --data DIR apart 103-113   # chains that start far apart
-python benchmarks/agreement.py --data DIR nominate RUN    # a run against DW-NOMINATE
+python benchmarks/agreement.py --data DIR nuts 107     # against NUTS on the PyMC model
+python benchmarks/agreement.py --data DIR nominate RUN  # a run against DW-NOMINATE
 """
 
 import argparse
@@ -14,10 +13,6 @@ import numpy as np
 import pandas as pd
 
 from party_loyalty import fit, load_voteview, open_run
-from party_loyalty.models.design import make_design
-from party_loyalty.models.posterior.convergence import diagnose
-from party_loyalty.models.sampler.chain import Chain, rough_mode, spread_start
-from party_loyalty.models.sampler.mode import settle_rollcalls
 from party_loyalty.models.threads import one_blas_thread
 
 
@@ -28,31 +23,14 @@ def nuts(folder: str, congresses: str) -> None:
         run = fit(data, method=method, progress=False)
         print(f"{method}: {time.process_time() - start:.0f} CPU seconds; {run.diagnostics}")
         tables.append(az.summary(run.posterior, fmt="xarray", round_to="none"))
-    for name in ("ideal_point", "delta", "tau_party"):
-        ours, theirs = (table[name].to_pandas().T for table in tables)
+    for name in ("ideal_point", "delta", "party_level", "tau_party"):
+        ours, theirs = (table[name].to_dataset("summary").to_dataframe() for table in tables)
         z = (ours["mean"] - theirs["mean"]) / np.hypot(ours["mcse_mean"], theirs["mcse_mean"])
         print(
             f"{name}: r {ours['mean'].corr(theirs['mean']):.5f}, median ratio of sds "
             f"{(ours['sd'] / theirs['sd']).median():.3f}, root mean square gap {np.sqrt(np.mean(z**2)):.2f} "
             "Monte Carlo errors"
         )
-
-
-def apart(folder: str, congresses: str) -> None:
-    """Each party's deltas start half a unit above or below the mode, with the roll calls settled to match."""
-    design = make_design(load_voteview(congresses, data_dir=folder))
-    mode, chains = rough_mode(design), []
-    for seed, shifts in enumerate([(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)]):
-        rng = np.random.default_rng(seed)
-        start = spread_start(design, mode, rng)
-        start.delta = mode.delta + np.array(shifts)[design.walk.party]
-        settle_rollcalls(design, start, 0.3)
-        chain = Chain(design, start, rng)
-        chains.append([chain.sweep().delta for _ in range(chain.tune + 400)][chain.tune :])
-    delta = np.array(chains)
-    means = np.array([delta[..., design.walk.party == k].mean(axis=2) for k in range(2)])
-    print(pd.DataFrame(means.mean(axis=2), design.parties).assign(sd=means.std(axis=(1, 2))).round(4))
-    print(diagnose(design, {"delta": delta}).filter(like="party_mean", axis=0).describe().round(3))
 
 
 def nominate(folder: str, run: str) -> None:
@@ -65,7 +43,7 @@ def nominate(folder: str, run: str) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (nuts, apart, nominate)}
+    checks = {check.__name__: check for check in (nuts, nominate)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", required=True)
     parser.add_argument("check", choices=checks)

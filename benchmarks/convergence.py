@@ -12,9 +12,9 @@ from itertools import product
 import pandas as pd
 
 from party_loyalty import load_voteview
-from party_loyalty.data_prep import parse_congresses
-from party_loyalty.models import sample_posterior
+from party_loyalty.data_prep.congresses import parse_congresses
 from party_loyalty.models.priors.settings import PRIOR_KINDS
+from party_loyalty.models.sampling import sample_posterior
 
 MOST_DRAWS = 2000
 

@@ -20,9 +20,9 @@ from peers import R_PEERS, iteration_seconds, plain_pymc, run_r
 from party_loyalty import load_voteview, simulate
 from party_loyalty.models import build_model
 from party_loyalty.models.design import make_design
-from party_loyalty.models.pymc.builder import to_point, to_state
+from party_loyalty.models.posterior.quantities import Quantities
 from party_loyalty.models.pymc.nuts import Nuts
-from party_loyalty.models.sampler.chain import rough_mode
+from party_loyalty.models.sampler.starts import rough_mode, spread_start
 from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.threads import one_blas_thread
 
@@ -58,9 +58,12 @@ def against_pymc(data: xr.Dataset, length: int) -> pd.DataFrame:
     design = make_design(data)
     mode = rough_mode(design)
     with plain_pymc():
-        sampler, plain = Nuts(design, mode, mode.x, 0, 1, False), build_model(data)
+        plain = build_model(data)
+    sampler = Nuts(
+        plain, design.to_point(spread_start(design, mode, np.random.default_rng(0))), {plain["ideal_point"]}
+    )
     (fused_time, fused_value), (plain_time, plain_value) = (
-        gradient_seconds(model, to_point(design, mode)) for model in (build_model(data), plain)
+        gradient_seconds(model, design.to_point(mode)) for model in (build_model(data), plain)
     )
     np.testing.assert_allclose(fused_value, plain_value, rtol=1e-5)
     per_vote = 1e9 / np.count_nonzero(data["vote"])
@@ -73,7 +76,9 @@ def against_pymc(data: xr.Dataset, length: int) -> pd.DataFrame:
     tree = nutpie.sample(sampler.compiled, chains=1, tune=length, draws=length, seed=0, progress_bar=False)
     took = time.process_time() - start
     points = ({name: tree["posterior"][name].values[0, k] for name in sampler.names} for k in range(length))
-    draws = np.array([to_state(design, point).delta for point in points])
+    draws = Quantities(design, design.ideal_points(mode.members)).of([*map(design.from_point, points)])[
+        "delta"
+    ]
     kept, warm_up = (int(tree[group]["n_steps"].sum()) for group in ("sample_stats", "warmup_sample_stats"))
     print(f"Warm-up is {warm_up / (kept + warm_up):.0%} of plain PyMC's gradients.")
     plain_row = efficiency(draws[None], took) | {"r": np.corrcoef(draws.mean(axis=0), means)[0, 1]}

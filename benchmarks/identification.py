@@ -9,6 +9,7 @@ A term has a say in its scores if, without the help of other terms, they correla
 """
 
 import argparse
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ import party_loyalty
 from party_loyalty.analysis.scores.identification import SPREAD, check_identification
 from party_loyalty.models import simulate, simulate_votes
 from party_loyalty.models.design import make_design
+from party_loyalty.models.posterior.levels import Caucuses, pull
 from party_loyalty.models.priors.settings import Prior
 from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.simulation import draw_from_prior
@@ -69,19 +71,22 @@ def trial(
     method: str = "mcmc",
 ) -> pd.DataFrame:
     """Draw votes given these deltas, then check and fit them. A row per delta."""
-    seats = make_design(data).seats
+    seats = make_design(data).loyalty[0].labels
     data = simulate_votes(
-        data, known.drop_dims("seat").assign(delta=xr.DataArray(deltas, {"seat": seats})), rng
+        data, known[["ideal_point", "alpha", "beta"]].assign(delta=xr.DataArray(deltas, {"seat": seats})), rng
     )
     seed = int(rng.integers(2**31))
     tree = sample_posterior(data, prior, method=method, seed=seed, cores=1, max_draws=DRAWS)
     table = pd.DataFrame({name: data[f"seat_{name}"].values[seats] for name in ("congress", "party")})
-    table = table.assign(true=deltas, estimate=tree["estimates"]["delta"].values)
+    table = table.assign(
+        true=Caucuses(data, seats).split(deltas)[0], estimate=tree["estimates"]["delta"].values
+    )
     return table.merge(check_identification(data, prior))
 
 
 def prior_deltas(data: xr.Dataset, prior: Prior, rng: np.random.Generator) -> np.ndarray:
-    return draw_from_prior(make_design(data, prior), rng, median_scales=True).delta
+    design = make_design(data, replace(prior, level_sd=0))
+    return draw_from_prior(design, rng, median_scales=True).members[design.units[1]]
 
 
 def recovery(seats: pd.DataFrame, by: list[str]) -> pd.DataFrame:
@@ -96,7 +101,7 @@ def terms(args: argparse.Namespace, rng: np.random.Generator) -> None:
         kind = KINDS[number % len(KINDS)]
         data, truth = random_design(kind, rng)
         if data["signal"].values.any():
-            deltas = random_deltas(data, truth, rng)[make_design(data).seats]
+            deltas = random_deltas(data, truth, rng)[make_design(data).loyalty[0].labels]
             trials.append(trial(data, truth, deltas, rng).assign(kind=kind, chamber=number))
     parties = recovery(pd.concat(trials), ["kind", "chamber", "party"]).reset_index()
     bands = pd.cut(parties["reliability"], [0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1], include_lowest=True)
@@ -127,12 +132,10 @@ def panels(args: argparse.Namespace, rng: np.random.Generator) -> None:
 
 
 def real(args: argparse.Namespace, rng: np.random.Generator) -> None:
-    """Keep a fit's rosters, absences, signals, ideal points, roll calls and party means of delta."""
+    """Keep a fit's rosters, absences, signals, ideal points, roll calls and party levels."""
     run = party_loyalty.open_run(args.run)
     prior = ALONE if args.alone else WALK
-    delta = run.estimates["delta"].to_series()
-    seats = run.scores.iloc[delta.index]
-    means = delta.groupby([seats["congress"], seats["party"]]).transform("mean").to_numpy()
+    means = (pull(run.estimates) - run.estimates["delta"]).values
     trials = [
         trial(run.data, run.estimates, means + prior_deltas(run.data, prior, rng), rng, prior, args.method)
         for _ in range(args.replicates)

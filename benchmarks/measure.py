@@ -6,11 +6,11 @@ import sys
 import time
 
 
-def measure(*arguments: object) -> dict[str, float]:
+def measure(*arguments: object, python: str = sys.executable) -> dict[str, float]:
     """Wall and CPU seconds, peak memory and exit status of ``python ARGUMENTS``, on Linux."""
     start = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], **quiet)
+    process = subprocess.Popen([python, *map(str, arguments)], **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     return {

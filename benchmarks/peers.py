@@ -61,7 +61,8 @@ def iteration_seconds(peer: str, data: xr.Dataset, start: xr.Dataset | None = No
 def plain_pymc():
     """Within this context ``build_model`` keeps its priors, but its likelihood is not the fused Op."""
 
-    def observe_votes(data, x, alpha, beta, delta):
+    def observe_votes(data, ideal_points, alpha, betas, pulls):
+        (x,), (beta,), (delta,) = ideal_points, betas, pulls
         votes = indexed_votes(data)
         seats = data[["seat_congress", "seat_legislator", "seat_party"]].to_dataframe()
         seats = pd.MultiIndex.from_frame(seats.iloc[builders.model_coords(data)["seat"]])

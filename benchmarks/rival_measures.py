@@ -5,7 +5,6 @@ python benchmarks/rival_measures.py --data DIR --reference DIR [--time]
 
 import argparse
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +19,8 @@ from party_loyalty.analysis.rivals.tallies import party_support
 from party_loyalty.analysis.scores.keys import seat_keys
 from party_loyalty.data_prep import Filters, load_voteview, select_congresses
 from party_loyalty.models.design import make_design
-from party_loyalty.models.sampler.mode import find_mode, settle_rollcalls
-from party_loyalty.models.sampler.starts import rough_state
-from party_loyalty.models.target import log_density
+from party_loyalty.models.sampler.mode import climb
+from party_loyalty.models.sampler.starts import first_ideal_points
 
 KEYS = ["congress", "legislator"]
 
@@ -50,14 +48,13 @@ def from_their_ideal_points(term: xr.Dataset, theirs: pd.DataFrame) -> tuple[int
 def other_modes(term: xr.Dataset, starts: int = 10) -> pd.DataFrame:
     """Scale members on our party-free votes from our start (the first row) and from random ones."""
     design = make_design(term.isel(rollcall=~minozzi_volden(term).is_call), "none")
-    ours, rng = rough_state(design), np.random.default_rng(0)
+    ours, rng = first_ideal_points(design), np.random.default_rng(0)
     rows = []
-    for x in [ours.x, *rng.standard_normal((starts, len(ours.x)))]:
-        state = find_mode(design, replace(ours, x=x)).state
-        level = log_density(design, state, settle_rollcalls(design, state, 0.01)[0])
-        x = state.x[term.indexes["legislator"].get_indexer(term["seat_legislator"].values)]
+    for start in [ours, *rng.standard_normal((starts, *ours.shape))]:
+        mode = climb(design, design.state(start))
+        x = mode.state.members[term.indexes["legislator"].get_indexer(term["seat_legislator"].values)]
         effects = party_regression(term["vote"].values, x, term["seat_party"].values, ["D", "R"])
-        rows.append((round(level), (effects["p_value"] <= SIGNIFICANCE).sum()))
+        rows.append((round(mode.log_density), (effects["p_value"] <= SIGNIFICANCE).sum()))
     return pd.DataFrame(rows, columns=["log_posterior", "calls"])
 
 
