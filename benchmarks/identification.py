@@ -29,7 +29,7 @@ RECOVERED = 0.5
 HEARD = 0.3
 DRAWS = 100  # a chain; enough for a posterior mean
 KINDS = ["few signals", "nearly all signalled", "party lines", "party lines, nearly all signalled"]
-WALK, ALONE = Prior(), Prior("independent", delta_sd=SPREAD)
+WALK, ALONE = Prior(level_sd=0), Prior("independent", delta_sd=SPREAD)
 
 
 def random_design(kind: str, rng: np.random.Generator) -> tuple[xr.Dataset, xr.Dataset]:
