@@ -56,7 +56,7 @@ def write_published_report(path: str | os.PathLike[str] | None = None) -> Path:
 
     Parameters
     ----------
-    path : path
+    path : path, optional
         The file to write.
 
     Returns

@@ -23,8 +23,8 @@ _CHAMBERS = 100
 _PERCENTILES = np.arange(1, 100)
 _STATISTICS = {
     "yeas": ("Roll calls", "Yeas (%)"),
-    "dissent": ("Parties on roll calls", "Votes against the party's majority (%)"),
-    "defections": ("Members", "Votes against the signal (%)"),
+    "dissent": ("Parties on roll calls", "Against its majority (%)"),
+    "defections": ("Members", "Against the signal (%)"),
 }
 
 

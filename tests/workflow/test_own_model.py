@@ -7,6 +7,7 @@ import pytest
 
 import party_loyalty
 from party_loyalty import analysis, fit, models
+from party_loyalty.analysis.placebo.designs import make_lottery
 from party_loyalty.models.pymc.own_model import OwnModel
 from party_loyalty.models.sampler.starts import rough_mode
 
@@ -178,8 +179,16 @@ def test_a_model_of_anything_else_is_refused(data, by_hand):
             fit(other, **options, **QUIET)
 
 
-def test_a_placebo_batch_builds_the_model_on_its_workers(own):
-    batch = party_loyalty.placebo(own, 1, model=builder(), **QUIET)
-    assert batch.full and not batch.failed
+def test_a_placebo_batch_builds_the_model_on_its_workers(data, built_in):
+    prior = party_loyalty.Prior("independent", delta_sd=0.1)
+
+    def narrow(data):
+        return models.build_model(data, prior)
+
+    run = fit(data, model=narrow, **QUIET)
+    batch = party_loyalty.placebo(run, 1, model=narrow, **QUIET)
     real, placebo = batch.fits["spread"]
-    assert real != placebo and real == pytest.approx(own.scores["delta"].std(), rel=0.1)
+    assert batch.full and not batch.failed and real != placebo
+    redirected = make_lottery(data, "uniform").real(data, np.random.default_rng(0))
+    assert real == pytest.approx(fit(redirected, prior, **QUIET).scores["delta"].std(ddof=0), rel=0.25)
+    assert max(real, placebo) < built_in.scores["delta"].std() / 4
