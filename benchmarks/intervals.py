@@ -36,8 +36,8 @@ def main() -> None:
             )
         total = pd.DataFrame(rows, columns=["covered", "scored", "seats", "converged", "draws"])
         print(
-            f"{name}: {total['covered'].sum() / total['scored'].sum():.1%} of {total['scored'].sum():,} scores "
-            f"({total['seats'].sum():,} seats); {total['converged'].sum()} of {len(total)} converged, "
+            f"{name}: {total['covered'].sum() / total['scored'].sum():.1%} of {total['scored'].sum():,} "
+            f"scores ({total['seats'].sum():,} seats); {total['converged'].sum()} of {len(total)} converged, "
             f"within {total['draws'].max():,} draws",
             flush=True,
         )

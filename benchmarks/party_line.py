@@ -88,7 +88,7 @@ def identification() -> None:
 
 
 def real(folder: str) -> None:
-    """The held-out log score, and how the ideal points agree with the standard model's. All are at the mode."""
+    """The held-out log score, and how the ideal points agree with the standard model's, at the mode."""
     rows = {}
     for chamber, congresses in REAL.items():
         for congress in congresses:

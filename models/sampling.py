@@ -196,7 +196,7 @@ def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort) -> _
     def extend(chain: Chain, kept: Trace, length: int) -> None:
         while len(kept) < length:
             state = sweep(chain)
-            kept.record(state, {"lp": plan.whole.log_density(state, plan.whole.evaluate(state))})
+            kept.record(state, {"lp": chain.log_likelihood + design.log_prior(state)})
 
     def draw(length: int) -> list[Trace]:
         bar.total = len(chains) * (WARM_UP + length)

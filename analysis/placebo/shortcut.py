@@ -67,7 +67,7 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
     state = whole.state(standard["start_members"].values, standard["start_rollcalls"].values)
 
     def run(plan: Plan, moves: Moves, start: State, sweeps: int) -> list[State]:
-        return [start := plan.sweep(moves, start, rng, False) for _ in range(sweeps)]
+        return [start := plan.sweep(moves, start, rng, False).end for _ in range(sweeps)]
 
     states = run(plan, Moves([Round(loyalty, RollcallMove(loyalty))], gauge=False), state, TUNE[0])
     pulls = plan.learn(states[TUNE[0] // 2 :], [loyalty], search=False)

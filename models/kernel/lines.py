@@ -25,7 +25,7 @@ class LineVotes(NamedTuple):
 
 
 class LineTies(NamedTuple):
-    """Standard normal sums that lines share, as sparse rows: a unit along a line adds ``weight`` to ``tie``."""
+    """Standard normal sums that lines share, by line: a unit along a line adds ``weight`` to ``tie``."""
 
     bounds: np.ndarray
     tie: np.ndarray
@@ -34,7 +34,7 @@ class LineTies(NamedTuple):
 
 
 class Spells(NamedTuple):
-    """Some members' seats, and the ``direction`` in all the members of which each moves along its own part."""
+    """Some members' seats, and the ``direction`` of which each member moves along their own part."""
 
     places: np.ndarray  # a row for each seat: the seat, its column, and its Congress's first and end row
     votes: int

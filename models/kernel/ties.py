@@ -16,7 +16,8 @@ def accept_in_turn(
 ) -> np.ndarray:
     """Whether each member's ``margin`` over its threshold stays positive once the ties have their say.
 
-    The proposal of ``owner[k]``, in order, adds ``change[k]`` to ``steps[step[k]]``, which is updated in place.
+    The proposal of ``owner[k]``, in order, adds ``change[k]`` to ``steps[step[k]]``, which is updated in
+    place.
     """
     accepted, first = margin > 0, 0
     for last in range(len(owner)):

@@ -17,16 +17,17 @@ class Chain:
 
     def __init__(self, plan: Plan, state: State, rng: np.random.Generator, tune: int = WARM_UP) -> None:
         self.plan, self.state, self.rng, self.tune = plan, state, rng, tune
-        self.moves, self.sweeps = plan.first_moves(), 0
+        self.moves, self.sweeps, self.log_likelihood = plan.first_moves(), 0, np.nan  # the last draw's
         self.lessons = sorted({int(share * tune) for share in _LEARN_AFTER} - {0})  # sweeps before each
         self.recent: list[State] = []
 
     def sweep(self) -> State:
-        """Update every parameter, and return the new state."""
-        self.state = self.plan.sweep(self.moves, self.state, self.rng, self.sweeps < self.tune)
+        """Update every parameter, and return a new draw."""
+        tune = self.sweeps < self.tune
+        self.state, draw, self.log_likelihood = self.plan.sweep(self.moves, self.state, self.rng, tune)
         self.sweeps += 1
         self.recent = [*self.recent[1 - _RECENT_STATES :], self.state] if self.sweeps < self.tune else []
-        return self.state
+        return draw
 
 
 def learn(chains: Sequence[Chain]) -> None:

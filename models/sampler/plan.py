@@ -2,11 +2,12 @@
 
 from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from party_loyalty.models.design import Design, State
-from party_loyalty.models.kernel.votes import Terms
+from party_loyalty.models.kernel.votes import VALUE, Terms
 from party_loyalty.models.sampler.directions import find_directions
 from party_loyalty.models.sampler.moves.careers import Careers
 from party_loyalty.models.sampler.moves.dissenters import Dissenters
@@ -62,6 +63,14 @@ class Moves:
         return replace(self, rounds=rounds)
 
 
+class Sweep(NamedTuple):
+    """Where a sweep ends, and its state after the first round, whose ``log_likelihood`` costs nothing."""
+
+    end: State
+    draw: State
+    log_likelihood: float
+
+
 class Plan:
     """Which parts of a design move together. Chains share it."""
 
@@ -111,9 +120,11 @@ class Plan:
                 ]
         return moves
 
-    def sweep(self, moves: Moves, state: State, rng: np.random.Generator, tune: bool) -> State:
+    def sweep(self, moves: Moves, state: State, rng: np.random.Generator, tune: bool) -> Sweep:
         for one in moves.rounds:
             state, terms = one(state, rng, tune)
+            if one is moves.rounds[0]:
+                draw = state, float(terms[VALUE].sum())
         if self.loyalty:
             if len(self.loyalty.layout.vote) < len(one.scope.layout.vote):
                 terms = self.loyalty.evaluate(state).seat
@@ -124,7 +135,7 @@ class Plan:
             state = move_scales(self.design, state, rng)
         for move in moves.for_few:
             state = move(state, rng)
-        return move_gauge(self.design, state, rng) if moves.gauge else state
+        return Sweep(move_gauge(self.design, state, rng) if moves.gauge else state, *draw)
 
 
 def mean_terms(scope: Scope, states: list[State]) -> Terms:

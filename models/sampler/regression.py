@@ -96,7 +96,7 @@ class Regression:
         dense = np.zeros((spread.shape[1], members + np.prod(shape)), np.float32)
         dense[:, :members], places = spread.T, members + np.arange(np.prod(shape)).reshape(shape)
         own, absorbed = local.T.tocoo(), np.zeros((split + len(dense),) * 2)
-        cells = [[own.data, own.row, own.col]]
+        cells: list[Any] = [(own.data, own.row, own.col)]
         for term in self.terms:
             near = np.unique(local[term.entry].indices)
             both = np.hstack([local[term.entry][:, near].toarray(), spread[term.entry]], dtype=np.float32)
@@ -113,7 +113,7 @@ class Regression:
             used = np.append(near, split + np.arange(len(dense)))
             absorbed[np.ix_(used, used)] += total.T @ total
         values, *at = (np.concatenate([part.ravel() for part in parts]) for parts in zip(*cells, strict=True))
-        rows = sparse.csr_array((values.astype(np.float32), np.int32(at)), (split, dense.shape[1]))
+        rows = sparse.csr_array((values.astype(np.float32), np.array(at, np.int32)), (split, dense.shape[1]))
         rows.eliminate_zeros()
         return [part for part in (rows, dense) if part.shape[0]], absorbed
 

@@ -281,7 +281,7 @@ def test_exact_draws_are_from_their_conditionals(bench):
 
 @pytest.mark.parametrize("design", ["party-line"], indirect=True)
 def test_tied_members_see_those_who_moved_before_them(bench):
-    """With every proposal of two members taken, the second's ratio is PyMC's from where the first left off."""
+    """The second member's ratio is the one from where the first left off."""
     design, state, scope, typical = (
         bench.design,
         bench.state,
@@ -308,6 +308,13 @@ def test_tied_members_see_those_who_moved_before_them(bench):
     stragglers_move, rng = bench.moves.for_few[0], np.random.default_rng(0)
     sums = [design.steps((state := stragglers_move(state, rng)).members)[design.shared] for _ in range(200)]
     assert np.max(np.std(sums, axis=0) * state.scales.precision[design.shared] ** 0.5) < 1.2
+
+
+def test_a_draws_log_likelihood_is_its_own(bench):
+    chain = copy(bench.chain)
+    chain.rng = np.random.default_rng(0)
+    terms = chain.plan.whole.evaluate(chain.sweep())
+    assert chain.log_likelihood == pytest.approx(terms.rollcall[:, 0].sum(), abs=0.01)
 
 
 def test_slice_sampling_keeps_its_density():

@@ -4,6 +4,7 @@ Someone who dissents alone is either an extremist, and those roll calls are shar
 flat. Neither the member nor the roll calls can go far towards the other reading while the rest stays put.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,7 @@ class Dissenters:
         # A straight line absorbs less than the roll calls do, so what warm-up saw of the member counts too.
         looseness = np.sqrt(_unexplained_variance(design, recent) / careers.variance).clip(max=_LOOSEST)
         shares = regression.absorbed_shares()[design.units[0]] * (looseness > MIN_LOOSENESS)
-        rollcalls = sum(state.rollcalls for state in recent) / len(recent)
+        rollcalls = reduce(np.add, (state.rollcalls for state in recent)) / len(recent)
         budget = max(_SHARE_OF_ROLLCALLS * len(design.layout.vote), _LEAST_ROLLCALLS)
         centre, self.found = State(regression.members, rollcalls, regression.scales), list[Dissenter]()
         for unit in np.argsort(-shares)[: np.count_nonzero(shares > MIN_ABSORBED)].tolist():

@@ -41,7 +41,8 @@ def move_members(
 ) -> tuple[State, np.ndarray]:
     """A Newton-Metropolis step for each legislator. Takes and returns the seats' terms.
 
-    ``usual`` is the usual persistence. Where the prior ties members together, the step is exact only with ``typical``.
+    ``usual`` is the usual persistence. Where the prior ties members together, the step is exact only with
+    ``typical``.
     """
     design, blocks, ties = scope.design, scope.blocks, scope.blocks.ties
     legislators, steps = design.data.sizes["legislator"], design.steps(state.members)

@@ -15,7 +15,7 @@ _WIDTH = 4.0  # in prior sds
 
 
 class Stragglers:
-    """Moves the careers that are least certain for their length, as many as a fixed share of the votes allows."""
+    """Moves the careers that are least certain for their length, within a fixed share of the votes."""
 
     def __init__(self, careers: Careers) -> None:
         self.design = design = careers.scope.design
