@@ -5,7 +5,7 @@ python -m party_loyalty.published.rebuild RUNS [--data VOTEVIEW] [--out FOLDER] 
 
 import argparse
 import json
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -52,7 +52,8 @@ def _own_party_unity(term: xr.Dataset) -> pd.Series:
 def default_run(data: xr.Dataset, folder: Path, cores: int | None = None) -> Run:
     """The converged default fit of ``data``: the one in ``folder``, or else a new one that is saved there."""
     run = open_run(folder) if folder.exists() else fit(data, cores=cores).save(folder)
-    same_fit = run.method == "mcmc" and asdict(run.prior) == asdict(Prior()) and run.info["seed"] == 0
+    prior = replace(run.prior, free_line=None)  # the fit chooses those Congresses itself
+    same_fit = (run.method, prior, run.info["seed"]) == ("mcmc", Prior(), 0)
     if not (same_fit and run.converged and data_digest(run.data) == data_digest(data)):
         raise ValueError(f"{folder} is not a converged default fit of these votes; move it away to fit again")
     return run
