@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from party_loyalty.models.design import State
+from party_loyalty.models.sampler.other_modes import likelier_start
 from party_loyalty.models.sampler.plan import Plan
 
 WARM_UP = 110
@@ -46,15 +47,25 @@ def learn(chains: Sequence[Chain]) -> None:
 def warm_up(
     chains: Sequence[Chain], each: Callable = map, sweep: Callable[[Chain], object] = Chain.sweep
 ) -> None:
-    """Run the chains, through ``each``, to the end of their warm-up."""
+    """Warm the chains up, through ``each``, and again if a likelier mode turns up."""
 
     def run(chain: Chain, until: int) -> None:
         while chain.sweeps < until:
             sweep(chain)
 
-    first = chains[0]
-    for until in [*first.lessons, first.tune]:
-        if first.sweeps < until:
+    def run_all() -> None:
+        for until in first.lessons:
             list(each(run, chains, [until] * len(chains)))
-            if until < first.tune:
-                learn(chains)
+            learn(chains)
+        list(each(run, chains, [first.tune] * len(chains)))
+
+    first = chains[0]
+    if first.sweeps:
+        return
+    run_all()
+    if start := likelier_start(
+        first.plan, first.moves, [chain.state for chain in chains], first.rng.spawn(1)[0]
+    ):
+        for chain in chains:
+            chain.state, chain.moves, chain.sweeps = start, chain.plan.first_moves(), 0
+        run_all()

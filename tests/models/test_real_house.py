@@ -11,3 +11,16 @@ def test_the_112th_matches_pscl(shared):
     assert run.converged and len(both) > 435
     assert both["ideal_point"].corr(both["pscl_mean"]) >= 0.999
     assert 0.9 < (both["ideal_point_sd"] / both["pscl_sd"]).median() < 1.1
+
+
+def test_ron_paul_is_found_at_his_likelier_mode(shared):
+    """Integrating slowly from either side puts the mode at 1.4 about 10 log units above the one at 0.55."""
+    run = fit(
+        load_voteview(107, data_dir=shared / "voteview"),
+        "independent",
+        seed=7,
+        max_draws=2000,
+        progress=False,
+    )
+    assert run.converged
+    assert 1.3 < run.estimates["ideal_point"].sel(legislator=14290) < 1.5
