@@ -23,7 +23,7 @@ from party_loyalty.models.posterior.trace import Trace
 from party_loyalty.models.priors.base import Point
 from party_loyalty.models.priors.settings import Prior, as_prior
 from party_loyalty.models.sampler.chain import WARM_UP, Chain, warm_up
-from party_loyalty.models.sampler.line_levels import with_settled_levels
+from party_loyalty.models.sampler.line_levels import Watch, with_settled_levels
 from party_loyalty.models.sampler.plan import Plan
 from party_loyalty.models.sampler.starts import find_mode, rough_mode, spread_start
 from party_loyalty.models.threads import one_blas_thread
@@ -99,20 +99,21 @@ def sample_posterior(
     design = own.design if own else make_design(validate(data), prior)
     positive, side = positive_side(data, orient)
 
-    with one_blas_thread():
-        design = design if own else with_settled_levels(design)
+    def fit(design: Design, watch: Watch) -> tuple[Design, dict[str, xr.Dataset], dict[str, Any]]:
         if method == "mode":
-            groups, diagnostics = _mode(design, side)
+            return design, *_mode(design, side)
+        centre = rough_mode(design)
+        reference = oriented(design.ideal_points(centre.members), side)
+        quantities = own.quantities(reference) if own else Quantities(design, reference)
+        if method == "mcmc":
+            traces, diagnostics = _sample_blocked(quantities, centre, effort, watch)
         else:
-            centre = rough_mode(design)
-            reference = oriented(design.ideal_points(centre.members), side)
-            quantities = own.quantities(reference) if own else Quantities(design, reference)
-            if method == "mcmc":
-                traces, diagnostics = _sample_blocked(quantities, centre, effort)
-            else:
-                traces, diagnostics = _sample_pymc(quantities, centre, effort, own, posterior)
-            groups = trace.groups(traces)
-            diagnostics |= {"chains": len(traces), "draws": len(traces[0]), "thinning": traces[0].draws.every}
+            traces, diagnostics = _sample_pymc(quantities, centre, effort, own, posterior)
+        diagnostics |= {"chains": len(traces), "draws": len(traces[0]), "thinning": traces[0].draws.every}
+        return design, trace.groups(traces), diagnostics
+
+    with one_blas_thread():
+        design, groups, diagnostics = fit(design, lambda _: None) if own else with_settled_levels(design, fit)
     attrs = {
         "method": method,
         "prior": json.dumps({"kind": OwnPrior.kind} if own and design.loyalty else asdict(design.prior)),
@@ -179,7 +180,7 @@ def _until_converged(
         length = min(int(length * growth), max_draws)
 
 
-def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort) -> _Sample:
+def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort, watch: Watch) -> _Sample:
     """Chains share the votes and run on threads, since the kernels release Python's lock."""
     design, generators = quantities.design, np.random.default_rng(effort.seed).spawn(effort.chains)
     plan = Plan(design)
@@ -202,6 +203,7 @@ def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort) -> _
         bar.total = len(chains) * (WARM_UP + length)
         warm_up(chains, pool.map, sweep)
         list(pool.map(extend, chains, traces, [length] * len(chains)))
+        watch(np.mean([chain.state.members for chain in chains], axis=0))
         return traces
 
     with tqdm(desc="Sampling", unit=" sweeps", disable=not effort.progress, mininterval=0.5) as bar:

@@ -5,6 +5,7 @@ level can strain the fit until that party's pulls are only a steep multiple of i
 Congress gets free levels. Its ideal points are then the cleavage that cuts across the parties.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -18,15 +19,38 @@ from party_loyalty.models.sampler.starts import rough_mode
 MOST_TILT = 0.8  # the sd of the part of a party's pulls that is linear in its ideal points
 _LEAST_MEMBERS = 10
 
+type Watch = Callable[[np.ndarray], None]
 
-def with_settled_levels(design: Design) -> Design:
-    """The design with a prior whose ``free_line`` is no longer left to the data."""
-    congresses = party_line_congresses(design.data)
-    if design.prior.free_line is not None or not (congresses and design.loyalty):
-        return design
-    tilt = tilts(design, climb(design, rough_mode(design), tolerance=0.05, max_sweeps=150).state.members)
-    strained = tuple(sorted({int(c) for c, _ in tilt.index[tilt > MOST_TILT]}.intersection(congresses)))
-    return make_design(design.data, replace(design.prior, free_line=strained), len(design.ideology))
+
+class _StrainError(Exception):
+    """Its arguments are the Congresses to free."""
+
+
+def with_settled_levels[T](design: Design, fit: Callable[[Design, Watch], T]) -> T:
+    """Call ``fit`` with a prior whose ``free_line`` is no longer left to the data.
+
+    The strain can lie far from the peak, so ``fit`` shows its members to the watch, which may start it again.
+    """
+    pinned = set(party_line_congresses(design.data))
+    if design.prior.free_line is not None or not (pinned and design.loyalty):
+        return fit(design, lambda members: None)
+
+    def strained(members: np.ndarray) -> set[int]:
+        tilt = tilts(design, members)
+        return {int(congress) for congress, _ in tilt.index[tilt > MOST_TILT]} & pinned
+
+    def watch(members: np.ndarray) -> None:
+        if found := strained(members) - free:
+            raise _StrainError(*found)
+
+    free = strained(climb(design, rough_mode(design), tolerance=0.05, max_sweeps=150).state.members)
+    while True:
+        prior = replace(design.prior, free_line=tuple(sorted(free)))
+        design = make_design(design.data, prior, len(design.ideology))
+        try:
+            return fit(design, watch)
+        except _StrainError as strain:
+            free.update(strain.args)
 
 
 def tilts(design: Design, members: np.ndarray) -> pd.Series:

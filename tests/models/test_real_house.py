@@ -24,3 +24,11 @@ def test_ron_paul_is_found_at_his_likelier_mode(shared):
     )
     assert run.converged
     assert 1.3 < run.estimates["ideal_point"].sel(legislator=14290) < 1.5
+
+
+def test_a_party_line_score_is_not_just_the_ideal_point(shared):
+    """With its levels pinned, the 30th Senate has a sound peak, far from which the Whigs' pulls run away."""
+    run = fit(load_voteview(30, chamber="senate", data_dir=shared / "voteview"), progress=False)
+    whigs = run.scores.query("party == 'Whig'")
+    assert run.converged and run.prior.free_line == (30,)
+    assert whigs["delta"].std() < 1 and abs(whigs["delta"].corr(whigs["ideal_point"])) < 0.8
