@@ -98,7 +98,9 @@ def test_loo_lines_up_two_runs_whatever_their_signals_and_columns(run):
 
 
 def test_a_vote_that_makes_the_party_line_is_scored_as_if_refitted_without_it(monkeypatch):
-    data = with_positions(party_loyalty.simulate(24, 80, 1, seed=4).data, "party-line")
+    strong = party_loyalty.Prior(tau_median=1.0)  # the leak is only as large as the pulls
+    chamber = party_loyalty.simulate(24, 80, 1, prior=strong, signal_share=1.0, seed=4)
+    data = with_positions(chamber.data, "party-line")
     run = fit(data, max_draws=400, **QUIET)
     ours = run.loo().elpd_i.values
     monkeypatch.setattr(loo, "party_line_terms", lambda data: np.zeros((1, 2), bool))
