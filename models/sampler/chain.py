@@ -64,7 +64,7 @@ def warm_up(
         return
     run_all()
     if start := likelier_start(
-        first.plan, first.moves, [chain.state for chain in chains], first.rng.spawn(1)[0]
+        first.plan, first.moves, [chain.state for chain in chains], first.rng.spawn(1)[0], each
     ):
         for chain in chains:
             chain.state, chain.moves, chain.sweeps = start, chain.plan.first_moves(), 0

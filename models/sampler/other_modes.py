@@ -5,6 +5,8 @@ reading and nearly all its mass at the other, and chains seldom cross. So the me
 each step of a line while all else is sampled. The mean slope there integrates to its log marginal density.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from party_loyalty.models.design import State
@@ -19,32 +21,36 @@ _DEEPEST = 12.0  # a valley that is not crossed, in log density
 _CLEAR_LEAD, _FAR = 3.0, 4  # in log density, and in steps
 
 
-def likelier_start(plan: Plan, moves: Moves, states: list[State], rng: np.random.Generator) -> State | None:
+def likelier_start(
+    plan: Plan, moves: Moves, states: list[State], rng: np.random.Generator, each: Callable
+) -> State | None:
     """A state at the dissenters' likeliest readings, unless all of ``states`` are there already."""
     found = [one for move in moves.for_few if isinstance(move, Dissenters) for one in move.found]
     if not found:
         return None
     entries, step = np.array([one.path.entry for one in found]), _STEP * np.array([one.sd for one in found])
 
-    def hold(state: State, offsets: np.ndarray) -> tuple[State, np.ndarray]:
+    def hold(state: State, offsets: np.ndarray, rng: np.random.Generator) -> tuple[State, np.ndarray]:
         sweeps = _QUICK_SWEEPS if np.abs(offsets).max() <= _FEW_STEPS else _SLOW_SWEEPS
         return _sample_the_rest(
             plan, moves, state, entries, states[0].members[entries] + offsets * step, sweeps, rng
         )
 
-    centre, centre_slope = hold(states[0], np.zeros(len(found)))
+    centre, centre_slope = hold(states[0], np.zeros(len(found)), rng)
     profile = np.full((2 * _MOST_STEPS + 1, len(found)), -np.inf)
     profile[_MOST_STEPS] = 0
-    for side in (-1, 1):
+
+    def walk(side: int, rng: np.random.Generator) -> None:
         state, slope, offsets, going = centre, centre_slope, np.zeros(len(found)), np.ones(len(found), bool)
         for place in _MOST_STEPS + side * np.arange(1, _MOST_STEPS + 1):
             offsets += side * going
-            state, new_slope = hold(state, offsets)
+            state, new_slope = hold(state, offsets, rng)
             profile[place, going] = (profile[place - side] + side * step * (slope + new_slope) / 2)[going]
-            slope, going = new_slope, profile[place] > profile.max(axis=0) - _DEEPEST
+            slope, going = new_slope, profile[place] > profile[_MOST_STEPS::side].max(axis=0) - _DEEPEST
             if not going.any():
                 break
 
+    list(each(walk, (-1, 1), rng.spawn(2)))
     best = profile.argmax(axis=0)
     places = _MOST_STEPS + np.array([_offsets(plan, state, states[0])[entries] / step for state in states])
     heights = np.take_along_axis(profile, places.round().astype(int).clip(0, len(profile) - 1), axis=0)
@@ -53,7 +59,7 @@ def likelier_start(plan: Plan, moves: Moves, states: list[State], rng: np.random
         return None
     target = (best - _MOST_STEPS) * astray.any(axis=0)
     for share in np.linspace(0, 1, np.abs(target).max() + 2):
-        centre, _ = hold(centre, share * target)
+        centre, _ = hold(centre, share * target, rng)
     return centre
 
 
