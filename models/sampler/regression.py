@@ -123,7 +123,8 @@ class Regression:
         weight = np.zeros((term[1] - term[0], term[3] - term[2]), np.float32)
         surprise = np.zeros((dimensions if len(free) else 0, *weight.shape), np.float32)
         own = layout._replace(blocks=split_into_blocks(term[None]))
-        totals = np.array([add_vote_terms(own, *point, weight, surprise) for point in points]) + 1e-9
+        # Where every vote is nearly certain, the link's error can put a total just below zero.
+        totals = np.maximum([add_vote_terms(own, *point, weight, surprise) for point in points], 0) + 1e-9
         weight /= len(points)
         betas, shares = (
             np.array([rollcalls[rows, 1:].T for _, rollcalls in points]),
