@@ -59,8 +59,7 @@ class SourceTerm:
         holders, party = np.asarray(holders), self.seats["party"].to_numpy()
         for name in set(party[holders]):
             cast = self.vote[:, holders & (party == name)]
-            agreed = cast.max(axis=1, initial=0) + cast.min(axis=1, initial=0)
-            self.party_votes.setdefault(variable, {})[name] = agreed
+            self.party_votes.setdefault(variable, {})[name] = agreed_vote(cast)
 
     def ledger_entry(self) -> dict[str, Any]:
         dropped = self.rollcalls[~self.kept_rollcalls].reindex(columns=IDENTIFIERS, fill_value=0)
@@ -117,3 +116,8 @@ def _values(column: pd.Series) -> np.ndarray:
     texts = column.fillna("").to_numpy(dtype=object, copy=True)
     # Fixed-width text is handier, but one long description would set the width of all.
     return texts.astype(str) if max(map(len, texts)) <= 64 else texts
+
+
+def agreed_vote(cast: np.ndarray) -> np.ndarray:
+    """For each row of votes, the side that all who voted took, or 0 if they differed or none voted."""
+    return cast.max(axis=1, initial=0) + cast.min(axis=1, initial=0)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.data_prep.blocks import seat_parties
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.dataset import validate
 from party_loyalty.data_prep.errors import DataError
@@ -73,7 +74,7 @@ def long_votes(data: xr.Dataset) -> pd.DataFrame:
     rollcall, column = np.nonzero(data["vote"].values)
     congress = data["rollcall_congress"].values
     seat = np.searchsorted(data["seat_congress"].values, congress)[rollcall] + column
-    party = data.indexes["party"].get_indexer(pd.Index(data["seat_party"].values))[seat]
+    party = seat_parties(data)[seat]
     return pd.DataFrame(
         {
             "congress": congress[rollcall],

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from party_loyalty.analysis.scores.keys import ABSENT, describe_row, keys_as_columns, label_places
+from party_loyalty.analysis.scores.keys import (
+    ABSENT,
+    describe_row,
+    keys_as_columns,
+    label_places,
+    match_seats,
+)
 from party_loyalty.data_prep.files.cells import column_key
 from party_loyalty.data_prep.files.columns import ALIASES
 from party_loyalty.data_prep.files.tables import Source, read_table
@@ -102,9 +108,9 @@ def _find(keys: pd.DataFrame, scores: pd.DataFrame) -> np.ndarray:
     found = np.full(len(keys), ABSENT)
     for names in ([name for name in keys if name != "party"], list(keys)):
         seats, wanted = (pd.MultiIndex.from_frame(table[names]) for table in (ours, theirs))
-        shared, named = seats.duplicated(keep=False), (theirs[names] != ABSENT).all(axis=1).to_numpy()
-        single = np.append(np.flatnonzero(~shared), ABSENT)[seats[~shared].get_indexer(wanted)]
-        found[named & wanted.isin(seats[shared])] = _SEVERAL
+        single, several = match_seats(seats, wanted)
+        named = (theirs[names] != ABSENT).all(axis=1).to_numpy()
+        found[named & several] = _SEVERAL
         found = np.where(named & (single != ABSENT), single, found)
     return found
 

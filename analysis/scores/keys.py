@@ -34,20 +34,26 @@ def find_seats(data: xr.Dataset, table: pd.DataFrame, *, strict: bool = True) ->
         pd.MultiIndex.from_arrays([label_places(data.indexes[name], rows[name]) for name in given])
         for rows in (seat_keys(data), table)
     )
-    shared = seats.duplicated(keep=False)
-    if (unclear := wanted.isin(seats[shared])).any():
+    found, unclear = match_seats(seats, wanted)
+    if unclear.any():
         lacking = " or ".join(repr(name) for name in KEYS if name not in given)
         raise ValueError(
             f"{describe_row(table, unclear)} has several seats, and the table has no column {lacking} to "
             "tell them apart; merge on congress, legislator and party"
         )
-    found = np.append(np.flatnonzero(~shared), ABSENT)[seats[~shared].get_indexer(wanted)]
     if strict and (absent := found == ABSENT).any():
         raise ValueError(
             f"{absent.sum():,} of {len(table):,} rows are not seats of this fit, such as "
             + describe_row(table, absent)
         )
     return found
+
+
+def match_seats(seats: pd.MultiIndex, wanted: pd.MultiIndex) -> tuple[np.ndarray, np.ndarray]:
+    """The place of each wanted key's only seat, or ``ABSENT``, and whether the key has several."""
+    shared = seats.duplicated(keep=False)
+    found = np.append(np.flatnonzero(~shared), ABSENT)[seats[~shared].get_indexer(wanted)]
+    return found, wanted.isin(seats[shared])
 
 
 def describe_row(table: pd.DataFrame, rows: np.ndarray) -> str:

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 import pandas as pd
 
-from party_loyalty.data_prep.assembly import SourceTerm
+from party_loyalty.data_prep.assembly import SourceTerm, agreed_vote
 from party_loyalty.data_prep.congresses import format_congresses, opening_day
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.files.cells import column_key
@@ -113,6 +113,4 @@ def mark_leaders(term: SourceTerm, leaders: pd.DataFrame) -> None:
     role, party = spells["role"].to_numpy(), spells["party"].to_numpy()
     for variable, roles in [("leader_vote", FLOOR_LEADERS), ("whip_vote", WHIPS)]:
         holders = {name: votes[:, np.isin(role, roles) & (party == name)] for name in set(party)}
-        term.party_votes[variable] = {
-            name: cast.max(axis=1, initial=0) + cast.min(axis=1, initial=0) for name, cast in holders.items()
-        }
+        term.party_votes[variable] = {name: agreed_vote(cast) for name, cast in holders.items()}
