@@ -7,6 +7,17 @@ import party_loyalty
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="fail if any test or module is skipped")
+
+
+def pytest_sessionfinish(session):
+    terminal = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--fail-on-skip") and terminal and terminal.stats.get("skipped"):
+        terminal.write_line("\nFAILED: no test may be skipped under --fail-on-skip", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real data beside the checkout. Its publishers own it, so it is not in the repository."""
