@@ -63,9 +63,11 @@ class SourceTerm:
 
     def ledger_entry(self) -> dict[str, Any]:
         dropped = self.rollcalls[~self.kept_rollcalls].reindex(columns=IDENTIFIERS, fill_value=0)
+        members = self.seats[~self.kept_seats].filter(["legislator", "party", "name", "bioguide_id"])
         return {
             "counts": dict(self.counts),
             "rollcalls": dropped.astype(object).to_numpy().tolist(),
+            "members": members.astype(object).fillna("").to_dict("records"),
             "few_votes": self.few_votes,
             "parties": sorted(set(self.seats["party"])),
         }

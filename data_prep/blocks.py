@@ -72,3 +72,15 @@ def seat_legislators(data: xr.Dataset) -> np.ndarray:
 def signalled_rollcalls(data: xr.Dataset) -> np.ndarray:
     """The places of the roll calls on which any principal took a position."""
     return np.flatnonzero(np.any([p.signal.any(axis=1) for p in principals(data)], axis=0))
+
+
+def addressed_seats(data: xr.Dataset) -> np.ndarray:
+    """By seat: whether any principal gave it a position in its term, whether or not the member then voted."""
+    return np.concatenate(
+        [
+            np.any(
+                [p.signal[block.rows].any(axis=0)[p.audience[block.seats]] for p in block.principals], axis=0
+            )
+            for block in vote_blocks(data)
+        ]
+    )

@@ -28,6 +28,14 @@ Where the source has them
     ``term (congress)``   the source's name for a term that it does not number, such as ``2019-21``
     ``seat_state``, ``seat_district (seat)``   as in that Congress, where ``state`` is the legislator's last
 
+For each further principal ``NAME``
+    ``NAME_signal``, ``NAME_evidence (rollcall, NAME_group)``   a column for each party, or part of one
+    ``NAME_audience (seat)``   the column that the seat hears
+
+With covariates
+    ``seat_covariates (seat, covariate)``   float64 and finite, in the user's units
+    ``covariates_known (seat)``   false for a seat that nobody addresses and whose values are stand-ins
+
 Attributes
     ``provenance``   JSON: ``chamber``, ``inputs`` (file name to SHA-256) and ``exclusions`` (cause to count)
 """
@@ -82,7 +90,12 @@ def validate(data: xr.Dataset) -> xr.Dataset:
     for name, dims in _REQUIRED.items():
         if name not in data or data[name].dims != dims:
             raise DataError(f"the Dataset needs a variable {name!r} with dimensions {dims}")
-    for name in ("vote", "signal"):
+    further = [str(name) for name in data if str(name).endswith("_signal")]
+    for name in further:
+        _validate_principal(data, name.removesuffix("signal"))
+    if "seat_covariates" in data:
+        _validate_covariates(data)
+    for name in ("vote", "signal", *further):
         values = data[name].values
         if values.dtype != np.int8 or values.min(initial=0) < -1 or values.max(initial=0) > 1:
             raise DataError(f"{name!r} must be int8 and hold only +1, -1 and 0")
@@ -107,3 +120,24 @@ def validate(data: xr.Dataset) -> xr.Dataset:
         if roster > data.sizes["column"] or votes[:, roster:].any():
             raise DataError(f"the votes of Congress {congress} do not match its {roster} seats")
     return data
+
+
+def _validate_principal(data: xr.Dataset, prefix: str) -> None:
+    signal, audience, evidence = (prefix + name for name in ("signal", "audience", "evidence"))
+    dims = data[signal].dims
+    if len(dims) != 2 or dims[0] != "rollcall":
+        raise DataError(f"{signal!r} needs the dimensions ('rollcall', '{prefix}group')")
+    if evidence in data and data[evidence].dims != dims:
+        raise DataError(f"{evidence!r} needs the dimensions {dims}")
+    if audience not in data or data[audience].dims != ("seat",) or data[audience].dtype.kind != "i":
+        raise DataError(f"the Dataset needs whole numbers {audience!r} with dimensions ('seat',)")
+    if not np.isin(data[audience].values, np.arange(data[signal].shape[1])).all():
+        raise DataError(f"{audience!r} holds a value that is no column of {signal!r}")
+
+
+def _validate_covariates(data: xr.Dataset) -> None:
+    values = data["seat_covariates"]
+    if values.dims != ("seat", "covariate") or values.dtype != np.float64 or not np.isfinite(values).all():
+        raise DataError("'seat_covariates' must be finite float64, with dimensions ('seat', 'covariate')")
+    if "covariate" not in data.indexes or not data.indexes["covariate"].is_unique:
+        raise DataError("the Dataset needs a coordinate 'covariate' without repeats")

@@ -9,7 +9,7 @@ from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.files.cells import column_key
 from party_loyalty.data_prep.files.tables import integers, literal, refuse_rows
 from party_loyalty.data_prep.files.text import is_missing, match_key
-from party_loyalty.data_prep.ledger import IDENTIFIERS, Ledger
+from party_loyalty.data_prep.ledger import IDENTIFIERS, Ledger, read_ledger
 from party_loyalty.data_prep.parties import party_spellings
 from party_loyalty.data_prep.positions import BUILTIN
 
@@ -27,19 +27,9 @@ def source_rollcalls(data: xr.Dataset, ledger: Ledger) -> pd.DataFrame:
     return table.assign(rollnumber=table["rollnumber"].map(match_key))
 
 
-def match_positions(
-    table: pd.DataFrame, data: xr.Dataset, rollcalls: pd.DataFrame, ledger: Ledger
-) -> pd.DataFrame:
+def match_positions(table: pd.DataFrame, data: xr.Dataset, rollcalls: pd.DataFrame) -> pd.DataFrame:
     """A table's rows that concern ``data``, each with its row of ``rollcalls`` and its party's label."""
-    facts = provenance(data)
-    if "congress" in table and facts.get("numbered_terms", True):
-        table = table.assign(congress=_term_numbers(table, data))
-        table = table[table["congress"].isin(list(ledger))]
-    elif "congress" in table:
-        if table["congress"].nunique() > 1:
-            raise DataError(f"{table.attrs['source']}: has several Congresses, but the votes name none")
-        table = table.drop(columns="congress")
-
+    facts, table = provenance(data), in_terms(table, data)
     chamber = facts.get("chamber")
     if chamber and "chamber" in table:
         other = ~table["chamber"].str.lower().isin([chamber, chamber[0], ""])
@@ -50,17 +40,38 @@ def match_positions(
     elif not chamber and table.attrs["path"] == BUILTIN:
         raise DataError("the builtin positions are for the US House, and the votes have no column 'chamber'")
 
-    known = {
-        *data["party"].values.tolist(),
-        *(name for entry in ledger.values() for name in entry["parties"]),
-    }
-    party = table["party"].map(match_key).map(party_spellings(known))
-    listed = literal(", ".join(sorted(known)[:40]))
-    refuse_rows(table, party.isna(), "the party {party!r} is not among those in the votes: " + listed)
-
+    party = match_parties(table, data)
     found = _find_rollcalls(_by_same_column(table, facts.get("rollcall_columns", [])), rollcalls)
     congress = rollcalls["congress"].to_numpy()[found]
-    return table[["direction", "evidence"]].assign(congress=congress, source_row=found, party=party)
+    rows = table[["direction", "evidence"]].assign(group=table.get("group", ""))
+    return rows.assign(congress=congress, source_row=found, party=party)
+
+
+def in_terms(table: pd.DataFrame, data: xr.Dataset) -> pd.DataFrame:
+    """The rows for the terms of ``data``. Any ``congress`` that is left holds their numbers."""
+    if "congress" not in table:
+        return table
+    if provenance(data).get("numbered_terms", True):
+        table = table.assign(congress=_term_numbers(table, data))
+        return table[table["congress"].isin(data["congress"].values)]
+    if table["congress"].nunique() > 1:
+        raise DataError(f"{table.attrs['source']}: has several Congresses, but the votes name none")
+    return table.drop(columns="congress")
+
+
+def party_labels(data: xr.Dataset) -> dict[str, str]:
+    """``party_spellings`` of the source's parties, as they were before the filters."""
+    dropped = (name for entry in read_ledger(data).values() for name in entry["parties"])
+    return party_spellings({*data["party"].values.tolist(), *dropped})
+
+
+def match_parties(table: pd.DataFrame, data: xr.Dataset) -> pd.Series:
+    """Each row's party as the votes label it. Beside a column ``group`` it may be empty."""
+    labels = party_labels(data)
+    party = table["party"].map(match_key).map(labels | ({"": ""} if "group" in table else {}))
+    listed = literal(", ".join(sorted(set(labels.values()))[:40]))
+    refuse_rows(table, party.isna(), "the party {party!r} is not among those in the votes: " + listed)
+    return party
 
 
 def _term_numbers(table: pd.DataFrame, data: xr.Dataset) -> pd.Series:

@@ -16,11 +16,11 @@ def find_person(people: pd.DataFrame, member: int | str) -> list[int | str]:
     people = people.assign(person=bioguide.mask(bioguide == "", people.index.astype(str)))
     found = people[(people.index.map(match_key) == match_key(member)) | (people["person"] == str(member))]
     if found.empty and not isinstance(member, Integral):
-        closeness = people["name"].map(lambda name: _closeness(_words(str(member)), _words(name)))
+        closeness = people["name"].map(lambda name: _closeness(name_words(str(member)), name_words(name)))
         found = people[(closeness > 0) & (closeness == closeness.max())]
     if found.empty:
-        surname = set(_words(str(member))[-1:])
-        similar = people[[not surname.isdisjoint(_words(name)) for name in people["name"]]]
+        surname = set(name_words(str(member))[-1:])
+        similar = people[[not surname.isdisjoint(name_words(name)) for name in people["name"]]]
         hint = "" if similar.empty else f"; perhaps {_choices(similar)}"
         raise DataError(f"no member is called {member!r}{hint}")
     if found["person"].nunique() > 1:
@@ -34,7 +34,8 @@ def _choices(people: pd.DataFrame) -> str:
     return "; ".join(f"{name} ({identifier})" for identifier, name in people["name"].head(8).items())
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
+    """The words of a name, without case or accents."""
     return re.findall(r"\w+", re.sub("[\u0300-\u036f']", "", unicodedata.normalize("NFKD", name.casefold())))
 
 

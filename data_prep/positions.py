@@ -58,8 +58,28 @@ def read_positions(
     >>> "direction" in pl.data_prep.read_positions("builtin")
     True
     """
+    return read_stances(source, False, direction_codes, columns, encoding)
+
+
+def read_stances(
+    source: Source,
+    addressed: bool,
+    direction_codes: Codes | None,
+    columns: Columns | None,
+    encoding: str | None,
+) -> pd.DataFrame:
+    """As ``read_positions``. If ``addressed``, it may have ``party``, ``group``, both or neither."""
     core = ("party", "direction")
-    names = (*core, "rollcall", "rollnumber", *_NUMBERS, "chamber", "evidence", "vote_date")
+    names = (
+        *core,
+        *["group"] * addressed,
+        "rollcall",
+        "rollnumber",
+        *_NUMBERS,
+        "chamber",
+        "evidence",
+        "vote_date",
+    )
     table = read_categories(
         BUILTIN if isinstance(source, str) and source == "builtin" else source,
         Wanted(names, core, ALIASES | {"position": "direction"}, ColumnMap.of(columns)),
@@ -67,7 +87,7 @@ def read_positions(
         label="positions",
         codes=direction_codes or (),
     ).astype("str")
-    require(table, core)
+    require(table, ["direction"] if addressed else core)
     refuse_errors(table, "direction")
     table.attrs["hash"] = input_hash(table)
     if not ("rollcall" in table or "rollnumber" in table or {"session", "clerk_rollnumber"} <= {*table}):

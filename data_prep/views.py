@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.data_prep.blocks import seat_parties
+from party_loyalty.data_prep.blocks import principals, seat_parties
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.dataset import validate
 from party_loyalty.data_prep.errors import DataError
@@ -45,6 +45,10 @@ def select_congresses(data: xr.Dataset, congresses: Congresses) -> xr.Dataset:
         legislator=data.indexes["legislator"].isin(data["seat_legislator"].values[seats]),
         party=data.indexes["party"].isin(data["seat_party"].values[seats]),
     )
+    for principal in principals(part)[1:]:
+        heard, audience = np.unique(principal.audience, return_inverse=True)
+        part = part.isel({part[f"{principal.prefix}signal"].dims[1]: heard})
+        part[f"{principal.prefix}audience"] = ("seat", audience)
     part = part.assign_coords({d: np.arange(part.sizes[d]) for d in ("rollcall", "seat") if d in part.coords})
     part["vote"] = part["vote"].copy(data=np.ascontiguousarray(part["vote"].values))
     return validate(with_ledger(part, read_ledger(part)) if "ledger" in part.attrs else part)
@@ -54,7 +58,8 @@ def long_votes(data: xr.Dataset) -> pd.DataFrame:
     """A row per yea or nay: ``congress, rollnumber, legislator, party, vote, signal``.
 
     It merges with a run's ``rollcalls`` and ``scores``, and ``load_votes`` reads it back.
-    ``vote`` is +1 or -1, and ``signal`` is the position of the member's own party, or 0.
+    ``vote`` is +1 or -1, and ``signal`` is the position of the member's own party, or 0. Each further
+    principal adds its ``NAME_signal``.
 
     Parameters
     ----------
@@ -82,7 +87,7 @@ def long_votes(data: xr.Dataset) -> pd.DataFrame:
             "legislator": pd.Index(data["seat_legislator"].values).take(seat),
             "party": data.indexes["party"].take(party),
             "vote": data["vote"].values[rollcall, column],
-            "signal": data["signal"].values[rollcall, party],
-        },
+        }
+        | {f"{p.prefix}signal": p.signal[rollcall, p.audience[seat]] for p in principals(data)},
         copy=False,
     )

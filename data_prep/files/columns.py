@@ -72,6 +72,11 @@ class Wanted:
     core: Collection[str] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
     columns: ColumnMap = field(default_factory=lambda: ColumnMap({}))
+    labels: Collection[str] | None = None  # if given, every other column holds measurements
+
+    def measures(self, header: object) -> bool:
+        """Whether a column's numbers must stay as they are, with their commas and without Stata's labels."""
+        return self.labels is not None and self.keys.get(column_key(header)) not in self.labels
 
     @cached_property
     def keys(self) -> dict[str, str]:

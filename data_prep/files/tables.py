@@ -80,7 +80,9 @@ def read_categories(
         path = Path(source).expanduser()
         name, cells = str(path), read_cells(path, wanted, encoding)
     labels = {header: _labels(header, words, wanted, codes) for header, words in cells.labels.items()}
-    parts = {sheet: _named(_cleaned(name, rows, labels), wanted) for sheet, rows in cells.parts.items()}
+    parts = {
+        sheet: _named(_cleaned(name, rows, labels, wanted), wanted) for sheet, rows in cells.parts.items()
+    }
     table = _stacked(parts) if len(parts) > 1 else parts.popitem()[1]
     table.attrs |= {"source": name, "path": path, "skipped": cells.skipped}
     return table
@@ -94,16 +96,20 @@ def _labels(header: str, words: dict[int, str], wanted: Wanted, codes: Collectio
     return {number: word for number, word in words.items() if str(number) not in coded}
 
 
-def _cleaned(name: str, cells: pd.DataFrame, labels: dict[str, dict[int, str]]) -> pd.DataFrame:
+def _cleaned(
+    name: str, cells: pd.DataFrame, labels: dict[str, dict[int, str]], wanted: Wanted
+) -> pd.DataFrame:
     headers = plain_numbers([clean(header) for header in cells.columns])
     columns, written = {}, _Headers()
     filled = np.zeros(len(cells), dtype=bool)
     repeats_header = np.ones(len(cells), dtype=bool)
     for place, (header, (own, column)) in enumerate(zip(headers, cells.items(), strict=True)):
         codes, values = column.array.factorize()
-        if own in labels:
+        measured = wanted.measures(header)
+        if own in labels and not measured:
             values = [labels[own].get(value, value) for value in values]
-        texts = np.array(plain_numbers([*map(clean, values), ""]), dtype=object)  # code -1 takes the last
+        cleaned = [*map(clean, values), ""]  # code -1 takes the last
+        texts = np.array(cleaned if measured else plain_numbers(cleaned), dtype=object)
         present = (texts != "")[codes]
         if not header and not present.any():
             continue

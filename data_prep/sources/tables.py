@@ -101,7 +101,7 @@ def load_votes(
     20
     """
     positions = "party-line" if positions is None else positions
-    columns = ColumnMap.of(columns)
+    shared, columns = isinstance(columns, ColumnMap), ColumnMap.of(columns)
     given = {"votes": votes, "members": members, "rollcalls": rollcalls}
     with advising("encoding"):
         read = {
@@ -154,7 +154,8 @@ def load_votes(
         columns=columns,
         positions_encoding=positions_encoding,
     )
-    columns.refuse_unused()
+    if not shared:  # otherwise the caller has more tables to read
+        columns.refuse_unused()
     return data
 
 
