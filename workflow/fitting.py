@@ -4,6 +4,7 @@ import json
 import platform
 import sys
 import time
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -11,7 +12,12 @@ import xarray as xr
 
 from party_loyalty.analysis.naming import ChamberWords
 from party_loyalty.analysis.scores.identification import check_identification
+from party_loyalty.data_prep.covariates import with_covariates
 from party_loyalty.data_prep.dataset import provenance, validate
+from party_loyalty.data_prep.files.tables import Source
+from party_loyalty.data_prep.principals import with_principals
+from party_loyalty.data_prep.signals import Positions
+from party_loyalty.data_prep.sources.groups import Groups
 from party_loyalty.folders.formats import FORMAT_VERSION
 from party_loyalty.models.posterior.convergence import CHAINS
 from party_loyalty.models.priors.settings import Prior, as_prior
@@ -37,6 +43,9 @@ def fit(
     data: xr.Dataset,
     prior: str | Prior = "random-walk",
     *,
+    principals: Mapping[str, Positions] | None = None,
+    groups: Groups | None = None,
+    covariates: Source | None = None,
     model: Any = None,
     posterior: xr.DataTree | None = None,
     method: str | None = None,
@@ -61,6 +70,12 @@ def fit(
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     prior : str or Prior
         ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+    principals : dict, optional
+        Further loyalties by name, as in ``{"president": "president"}``; see ``data_prep.with_principal``.
+    groups : path, DataFrame, str or dict, optional
+        Who is in the groups that they address.
+    covariates : path or DataFrame, optional
+        Facts about members that shift the mean of loyalty; see ``data_prep.with_covariates``.
     model : pymc.Model or callable, optional
         Your own model, built on ``models.observe_votes``, or a function that builds it from the data. It
         takes the place of ``prior`` and ``method``.
@@ -97,6 +112,12 @@ def fit(
     """
     started = time.perf_counter()
     validate(data)
+    if (principals or covariates is not None) and model is None and as_prior(prior).kind == "none":
+        raise ValueError("the prior 'none' has no loyalty, so takes no principals or covariates")
+    if principals or groups is not None:
+        data = with_principals(data, principals or {}, groups)
+    if covariates is not None:
+        data = with_covariates(data, covariates)
     built_in = model is None and isinstance(prior, str | Prior) and as_prior(prior).kind != "none"
     identification = check_identification(data, prior) if built_in else None
     if progress and identification is not None:

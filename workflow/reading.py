@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ _ONLY_WITH = {
     "congress": {"data": "data_dir", "leaders": "leaders"},
     "votes": {name: name for name in ("members", "rollcalls", "columns", "encoding", "codes")},
 }
+_FOR_ANY_TABLE = {"columns", "encoding"}
 _WITH_BOTH = ("chamber", "direction_codes", "positions_encoding", "sits_with")
 _FILES = ("votes", "members", "rollcalls", "leaders")
 
@@ -32,7 +34,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser, *, positions: bool) -
     add("--rollcalls", metavar="FILE", help="a table of roll calls, with their term, chamber or description")
     pairs: dict[str, Any] = {"type": _pairs, "action": "extend", "metavar": "MAP"}
     add("--columns", **pairs, help="your own headers, as in legislator=people_id,name=first+last,ignore=age")
-    add("--encoding", metavar="NAME", help="of those three files, such as cp1252 (default: utf-8)")
+    add("--encoding", metavar="NAME", help="of your tables, such as cp1252 (default: utf-8)")
     add("--codes", **pairs, help="vote codes, as in 1=yea,2=nay,9=missing")
     add("--sits-with", **pairs, help='count a member or a label with a party, as in "Angus King=D" or I=D')
     add("--min-votes", type=int, metavar="N", help="drop members with fewer in a term (default: 20)")
@@ -47,6 +49,22 @@ def add_reading_arguments(parser: argparse.ArgumentParser, *, positions: bool) -
         )
         add("--direction-codes", **pairs, help="as --codes, for the positions")
         add("--positions-encoding", metavar="NAME", help="as --encoding, for the positions")
+        add(
+            "--principal",
+            type=_named_source,
+            action="append",
+            metavar="NAME=SOURCE",
+            help="a further loyalty, as in president=president; SOURCE is as for --positions, and a file may "
+            "address a party, a group or all",
+        )
+        add(
+            "--groups",
+            action="append",
+            metavar="[NAME=]FILE",
+            help="who is in the groups that a principal addresses: members or parties, by term if need be",
+        )
+        add("--covariates", metavar="FILE", help="facts by member and term that shift the mean of loyalty")
+        add("--keep-covariates", metavar="A,B", help="use only these of its columns")
 
 
 def input_files(args: argparse.Namespace) -> list[str]:
@@ -56,24 +74,57 @@ def input_files(args: argparse.Namespace) -> list[str]:
 
 def load(args: argparse.Namespace, positions: list[str] | None) -> "xr.Dataset":
     """The votes that these options name. ``None`` stands for the loader's own default positions."""
-    from party_loyalty.data_prep import Filters, load_votes, load_voteview
+    from party_loyalty.data_prep import Filters, load_votes, load_voteview, with_covariates
+    from party_loyalty.data_prep.files.columns import ColumnMap
+    from party_loyalty.data_prep.principals import check_names, with_principals
 
     given = {name: value for name, value in vars(args).items() if value is not None}
     source, other = ("votes", "congress") if "votes" in given else ("congress", "votes")
-    for name in given.keys() & _ONLY_WITH[other].keys():
+    shared = _FOR_ANY_TABLE if given.keys() & {"principal", "covariates"} else set()
+    for name in given.keys() & _ONLY_WITH[other].keys() - shared:
         raise ValueError(f"--{name.replace('_', '-')} does not apply with --{source}")
+    for name, needed in {"groups": "principal", "keep_covariates": "covariates"}.items():
+        if name in given and needed not in given:
+            raise ValueError(f"--{name.replace('_', '-')} applies only with --{needed}")
+    check_names([name for name, _ in given.get("principal", [])])
+    groups = _groups(given.get("groups", []))
+    for name in given.keys() & {"codes", "direction_codes", "sits_with"}:
+        given[name] = dict(given[name])
+    pairs = given.get("columns", [])
+    given["columns"] = ColumnMap({usual: [own for name, own in pairs if name == usual] for usual, _ in pairs})
+
     keywords = _ONLY_WITH[source] | {name: name for name in _WITH_BOTH}
     options = {keyword: given[name] for name, keyword in keywords.items() if name in given}
-    for name in options.keys() & {"codes", "direction_codes", "sits_with"}:
-        options[name] = dict(options[name])
-    if pairs := options.get("columns"):
-        options["columns"] = {usual: [own for name, own in pairs if name == usual] for usual, _ in pairs}
     if positions is not None:
         options["positions"] = positions
     filters = Filters(**{name: given[name] for name in ("min_votes", "min_voters") if name in given})
-    if source == "votes":
-        return load_votes(args.votes, filters=filters, **options)
-    return load_voteview(args.congress, filters=filters, **options)
+    data = (load_votes if source == "votes" else load_voteview)(given[source], filters=filters, **options)
+
+    tables = {name: given.get(name) for name in _FOR_ANY_TABLE}
+    if "principal" in given:
+        reading = {name: given.get(name) for name in ("direction_codes", "positions_encoding")}
+        data = with_principals(data, dict(args.principal), groups, **tables, **reading)
+    if "covariates" in given:
+        keep = args.keep_covariates and args.keep_covariates.split(",")
+        data = with_covariates(data, args.covariates, keep=keep, **tables)
+    given["columns"].refuse_unused()
+    return data
+
+
+def _groups(texts: list[str]) -> dict[str, str] | None:
+    """Files by their group's name, and under "" the one that names its own."""
+    parts = [("", text) if "=" not in text or Path(text).is_file() else text.split("=", 1) for text in texts]
+    named = [(name.strip(), source.strip()) for name, source in parts]
+    if len(dict(named)) < len(named):
+        raise ValueError("give each of several --groups its own name, as in --groups NAME=FILE")
+    return dict(named) or None
+
+
+def _named_source(text: str) -> tuple[str, str]:
+    name, _, source = (part.strip() for part in text.partition("="))
+    if not source:
+        raise argparse.ArgumentTypeError("write NAME=SOURCE, as in president=president or faction=file.csv")
+    return name, source
 
 
 def _pairs(text: str) -> list[tuple[str, str]]:

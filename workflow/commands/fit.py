@@ -32,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
         name: getattr(args, name)
         for name in ("method", "seed", "cores", "orient", "chains", "draws", "max_draws")
     }
+    if args.prior == "none" and (args.principal or args.covariates):
+        raise ValueError("--prior none has no loyalty, so takes no --principal or --covariates")
     # Without a loyalty term a user's votes need no signals, and so no parties.
     data = load(args, args.positions or ([] if args.votes and args.prior == "none" else None))
     fitted = fit(data, args.prior, **{name: v for name, v in options.items() if v is not None})
