@@ -1,22 +1,23 @@
 """A list of effects as one posterior: its state, its layout for the kernel, and its prior density."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
 from scipy import sparse
 
-from party_loyalty.data_prep.blocks import vote_blocks
+from party_loyalty.data_prep.blocks import seat_legislators, vote_blocks
 from party_loyalty.models.effects import Effect, Ideology, Loyalty, list_effects
 from party_loyalty.models.kernel.votes import BLOCK_ROWS, LANES, Layout
 from party_loyalty.models.priors.base import Point, Variables
+from party_loyalty.models.priors.independent import Independent
 from party_loyalty.models.priors.settings import Prior, as_prior
 
 
 class Scales(NamedTuple):
-    """Each effect's log scales, with what follows from them. ``Design.scales`` makes one."""
+    """The log scales of each of ``Design.priors``, and what follows from them. See ``Design.scales``."""
 
     values: tuple[np.ndarray, ...]
     precision: np.ndarray  # of each step of the members
@@ -44,6 +45,8 @@ class Design:
         self.loyalty = [effect for effect in self.effects if isinstance(effect, Loyalty)]
         self.pulls = range(len(self.ideology), len(self.effects))  # their places in the list
         priors = [effect.prior for effect in self.effects]
+        self.priors = [priors[0], *priors[len(self.ideology) :]]  # the ideal points', and each pull's
+        self.prior_of = [max(e + 1 - len(self.ideology), 0) for e in range(len(priors))]
         ends = np.cumsum([0, *(len(prior.mean) for prior in priors)]).tolist()
         self.places = [slice(*ends[e : e + 2]) for e in range(len(priors))]
         self.units = [slice(ends[e], ends[e] + prior.units) for e, prior in enumerate(priors)]
@@ -58,13 +61,16 @@ class Design:
 
     def scales(self, values: Sequence[np.ndarray] | None = None) -> Scales:
         """By default the priors' medians."""
-        priors = [effect.prior for effect in self.effects]
-        pairs = list(zip(priors, values or [prior.median_scales for prior in priors], strict=True))
-        precision = np.concatenate([prior.precision(own) for prior, own in pairs])
-        density = np.log(precision).sum() / 2 + sum(
-            prior.log_density_of_scales(own).sum() for prior, own in pairs
+        values = tuple(values or (prior.median_scales for prior in self.priors))
+        precision = np.concatenate(
+            [
+                effect.prior.precision(values[own])
+                for effect, own in zip(self.effects, self.prior_of, strict=True)
+            ]
         )
-        return Scales(tuple(own for _, own in pairs), precision, density)
+        pairs = zip(self.priors, values, strict=True)
+        density = np.log(precision).sum() / 2 + sum(of.log_density_of_scales(own).sum() for of, own in pairs)
+        return Scales(values, precision, density)
 
     def state(self, ideal_points: np.ndarray | None = None, rollcalls: np.ndarray | None = None) -> State:
         """The priors' centre, with any ``ideal_points (dimension, unit)`` and roll calls given."""
@@ -80,6 +86,10 @@ class Design:
 
     def with_ideal_points(self, state: State, ideal_points: np.ndarray) -> State:
         return state._replace(members=np.append(ideal_points, state.members[ideal_points.size :]))
+
+    def by_prior(self, by_step: np.ndarray) -> list[np.ndarray]:
+        """The part of each of ``priors``. The first is ``(dimension, unit)``."""
+        return [self.ideal_points(by_step), *(by_step[self.places[e]] for e in self.pulls)]
 
     def steps(self, members: np.ndarray) -> np.ndarray:
         """The differences that the priors make independent."""
@@ -106,7 +116,8 @@ class Design:
         free: Variables = {
             name: (("rollcall",), state.rollcalls[:, k]) for k, name in enumerate(self.rollcall_names)
         }
-        for effect, place, scales in zip(self.effects, self.places, state.scales.values, strict=True):
+        for effect, place, own in zip(self.effects, self.places, self.prior_of, strict=True):
+            scales = state.scales.values[own]
             free |= effect.prior.free_variables(effect.name, effect.dim, state.members[place], scales)
         return free
 
@@ -119,7 +130,16 @@ class Design:
             *(effect.prior.from_point(effect.name, point) for effect in self.effects), strict=True
         )
         rollcalls = np.column_stack([point[name] for name in self.rollcall_names])
-        return State(np.concatenate(values), rollcalls, self.scales(scales))
+        return State(
+            np.concatenate(values), rollcalls, self.scales([scales[0], *scales[len(self.ideology) :]])
+        )
+
+    @property
+    def unit_legislators(self) -> np.ndarray:
+        """For each of a dimension's ideal points, its place in the coordinate ``legislator``."""
+        places = np.empty(self.priors[0].units, int)
+        places[self.ideology[0].unit] = seat_legislators(self.data)
+        return places
 
     @property
     def rollcall_names(self) -> list[str]:
@@ -155,9 +175,17 @@ class Design:
         )
 
 
-def make_design(data: xr.Dataset, prior: str | Prior = "random-walk", dimensions: int = 1) -> Design:
+def make_design(data: xr.Dataset, prior: str | Prior = "random-walk") -> Design:
     prior = as_prior(prior)
-    return Design(data, prior, list_effects(data, prior, dimensions))
+    return Design(data, prior, list_effects(data, prior))
+
+
+def design_without_priors(data: xr.Dataset, dimensions: int, ideal_points: int, *, pulls: bool) -> Design:
+    """For a model whose priors are its own, and that has this many ``ideal_points`` in each dimension."""
+    drift = ideal_points == data.sizes["seat"] != data.sizes["legislator"]
+    prior = Prior("independent" if pulls else "none", dimensions=dimensions, drift=drift)
+    effects = list_effects(data, prior)
+    return Design(data, prior, [replace(of, prior=Independent(of.prior.units, 1)) for of in effects])
 
 
 def split_into_blocks(terms: np.ndarray) -> np.ndarray:

@@ -13,8 +13,12 @@ import xarray as xr
 from party_loyalty.data_prep.blocks import Principal, principals, seat_legislators, seat_parties, vote_blocks
 from party_loyalty.data_prep.party_line import party_line_terms
 from party_loyalty.models.priors import base
+from party_loyalty.models.priors.covariates import with_covariates
+from party_loyalty.models.priors.drift import Drift
 from party_loyalty.models.priors.independent import Independent
 from party_loyalty.models.priors.settings import Prior
+
+DRIFT_DIM = "drift_seat"  # every seat, where ``seat`` holds only those with a pull
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Effect:
 
 @dataclass(frozen=True)
 class Ideology(Effect):
-    """A dimension of ideology. Its loading is a free parameter of each roll call."""
+    """A dimension of ideology. Its loading is a free parameter of each roll call. All share their scales."""
 
     loading: str
 
@@ -42,35 +46,37 @@ class Loyalty(Effect):
     principal: Principal
 
 
-def list_effects(data: xr.Dataset, prior: Prior, dimensions: int = 1) -> list[Effect]:
+def list_effects(data: xr.Dataset, prior: Prior) -> list[Effect]:
     """The dimensions of ideology, and then a pull for each principal that anyone heard."""
-    legislators, unit = data["legislator"].values, seat_legislators(data)
-    effects: list[Effect] = [
-        Ideology(
-            f"ideal_point{end}",
-            "legislator",
-            legislators,
-            unit,
-            Independent(len(legislators), 1),
-            f"beta{end}",
+    seats = _spells(data)
+    pulls = [_loyalty(data, seats, prior, one) for one in (principals(data) if prior.kind != "none" else [])]
+    return [*_ideology(data, seats, prior), *filter(None, pulls)]
+
+
+def _ideology(data: xr.Dataset, seats: pd.DataFrame, prior: Prior) -> list[Ideology]:
+    if prior.drift:
+        dim, labels, unit = DRIFT_DIM, np.arange(len(seats)), np.arange(len(seats))
+    else:
+        dim, labels, unit = "legislator", data["legislator"].values, seat_legislators(data)
+    shared = Drift(seats, prior) if prior.drift else Independent(len(labels), 1)
+    ends = ["", *(f"_{k + 1}" for k in range(1, prior.dimensions))]
+    return [Ideology(f"ideal_point{end}", dim, labels, unit, shared, f"beta{end}") for end in ends]
+
+
+def _loyalty(data: xr.Dataset, seats: pd.DataFrame, prior: Prior, principal: Principal) -> Loyalty | None:
+    heard = np.concatenate([block.heard(principal).any(axis=0) for block in vote_blocks(data)])
+    if not heard.any():
+        return None
+    prefix, kind = principal.prefix, import_module(f"{base.__package__}.{prior.kind.replace('-', '_')}")
+    seats = seats.assign(party_line=_hears_party_line(data) & (not prefix))[heard]
+    on_pull = kind.on_loyalty(seats, prior, prefix)
+    if "seat_covariates" in data:
+        covariates = pd.DataFrame(
+            data["seat_covariates"].values[heard], seats.index, data["covariate"].values
         )
-        for end in ["", *(f"_{k + 1}" for k in range(1, dimensions))]
-    ]
-    for principal in principals(data) if prior.kind != "none" else []:
-        heard = np.concatenate([block.heard(principal).any(axis=0) for block in vote_blocks(data)])
-        if heard.any():
-            prefix, kind = (
-                principal.prefix,
-                import_module(f"{base.__package__}.{prior.kind.replace('-', '_')}"),
-            )
-            on_pull = kind.on_loyalty(
-                _spells(data).assign(party_line=_hears_party_line(data) & (not prefix))[heard], prior, prefix
-            )
-            unit = np.where(heard, np.cumsum(heard) - 1, -1)
-            effects.append(
-                Loyalty(f"{prefix}pull", f"{prefix}seat", np.flatnonzero(heard), unit, on_pull, principal)
-            )
-    return effects
+        on_pull = with_covariates(on_pull, seats, covariates, prior, prefix)
+    unit = np.where(heard, np.cumsum(heard) - 1, -1)
+    return Loyalty(f"{prefix}pull", f"{prefix}seat", np.flatnonzero(heard), unit, on_pull, principal)
 
 
 def _hears_party_line(data: xr.Dataset) -> np.ndarray:

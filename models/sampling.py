@@ -17,7 +17,7 @@ from party_loyalty.data_prep.dataset import validate
 from party_loyalty.models.design import Design, State, make_design
 from party_loyalty.models.posterior import convergence, trace
 from party_loyalty.models.posterior.convergence import CHAINS
-from party_loyalty.models.posterior.orientation import oriented, positive_side
+from party_loyalty.models.posterior.orientation import positive_side, reference_axes
 from party_loyalty.models.posterior.quantities import Quantities
 from party_loyalty.models.posterior.trace import Trace
 from party_loyalty.models.priors.base import Point
@@ -103,7 +103,7 @@ def sample_posterior(
         if method == "mode":
             return design, *_mode(design, side)
         centre = rough_mode(design)
-        reference = oriented(design.ideal_points(centre.members), side)
+        reference = reference_axes(design, centre, side)
         quantities = own.quantities(reference) if own else Quantities(design, reference)
         if method == "mcmc":
             traces, diagnostics = _sample_blocked(quantities, centre, effort, watch)
@@ -116,7 +116,9 @@ def sample_posterior(
         design, groups, diagnostics = fit(design, lambda _: None) if own else with_settled_levels(design, fit)
     attrs = {
         "method": method,
-        "prior": json.dumps({"kind": OwnPrior.kind} if own and design.loyalty else asdict(design.prior)),
+        "prior": json.dumps(
+            asdict(design.prior) | ({"kind": OwnPrior.kind} if own and design.loyalty else {})
+        ),
         "positive_side": positive,
         "diagnostics": json.dumps(diagnostics),
     } | ({"model": own.fingerprint} if own else {})
@@ -132,7 +134,7 @@ def read_model(data: xr.Dataset, model: Any) -> "OwnModel":
 
 def stored_prior(tree: xr.DataTree) -> Prior:
     settings = json.loads(tree.attrs["prior"])
-    return OwnPrior() if settings["kind"] == OwnPrior.kind else Prior(**settings)
+    return (OwnPrior if settings["kind"] == OwnPrior.kind else Prior)(**settings)
 
 
 def _method(method: str | None, prior: str | Prior, model: Any, posterior: Any) -> str:
@@ -145,13 +147,16 @@ def _method(method: str | None, prior: str | Prior, model: Any, posterior: Any) 
             raise ValueError("posterior needs the model that was sampled: pass model= too")
         return method or "mcmc"
     if as_prior(prior) != Prior() or method not in (None, "nuts"):
-        raise ValueError("your own model holds its priors and is sampled by NUTS; leave out prior and method")
+        raise ValueError(
+            "your own model holds its priors and is sampled by NUTS; leave out prior and method, "
+            "and build any dimensions or drift into it"
+        )
     return "nuts" if posterior is None else "external"
 
 
 def _mode(design: Design, side: np.ndarray) -> tuple[dict[str, xr.Dataset], dict[str, Any]]:
     mode = find_mode(design)
-    quantities = Quantities(design, oriented(design.ideal_points(mode.state.members), side))
+    quantities = Quantities(design, reference_axes(design, mode.state, side))
     return {"estimates": quantities.estimates(mode.state)}, {
         "converged": mode.converged,
         "sweeps": mode.sweeps,
@@ -201,7 +206,9 @@ def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort, watc
 
     def draw(length: int) -> list[Trace]:
         bar.total = len(chains) * (WARM_UP + length)
-        warm_up(chains, pool.map, sweep)
+        if not chains[0].sweeps:
+            warm_up(chains, pool.map, sweep)
+            quantities.settle_axes([chain.state for chain in chains])
         list(pool.map(extend, chains, traces, [length] * len(chains)))
         watch(np.mean([chain.state.members for chain in chains], axis=0))
         return traces
@@ -225,8 +232,14 @@ def _sample_pymc(
     design = quantities.design
 
     def traces_of(draws: Point, statistics: Point) -> list[Trace]:
-        traces = effort.traces(quantities)
-        nuts.record(traces, own.read if own else lambda at: (design.from_point(at), None), draws, statistics)
+        traces, read = (
+            effort.traces(quantities),
+            own.read if own else lambda at: (design.from_point(at), None),
+        )
+        quantities.settle_axes(
+            [read({name: of[0, -k] for name, of in draws.items()})[0] for k in range(1, 21)]
+        )
+        nuts.record(traces, read, draws, statistics)
         return traces
 
     if own and given is not None:
@@ -244,7 +257,7 @@ def _sample_pymc(
             model, point, steady = own.model, own.start(start), own.behind_ideal_points
         else:
             model, point = builder.model_of(design), design.to_point(start)
-            steady = {model[effect.name] for effect in design.ideology}
+            steady = {rv for rv in model.free_RVs if rv.name.startswith(("ideal_point", "log_drift"))}
         sampler = nuts.Nuts(model, point, steady, **options, progress_bar=effort.progress)
         traces, verdict = _until_converged(lambda length: traces_of(*sampler.draw(length)), effort, 2)
         verdict["warm_up"] = nuts.WARM_UP

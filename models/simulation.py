@@ -9,9 +9,9 @@ import xarray as xr
 from party_loyalty.data_prep.assembly import SourceTerm, assemble
 from party_loyalty.data_prep.signals import with_positions
 from party_loyalty.models.design import Design, State, make_design
-from party_loyalty.models.effects import Effect
 from party_loyalty.models.posterior.predictor import predictor_blocks
 from party_loyalty.models.posterior.quantities import as_estimates
+from party_loyalty.models.priors.base import EffectPrior
 from party_loyalty.models.priors.settings import Prior, as_prior
 
 
@@ -104,8 +104,14 @@ def simulate(
     }
     data = with_positions(data, pd.DataFrame(positions) if len(row) else [])
     design = make_design(data, replace(as_prior(prior), level_sd=0))
-    state = design.with_ideal_points(draw_from_prior(design, rng, median_scales=True), x)
-    truth = as_estimates(design, state._replace(rollcalls=np.column_stack([alpha, beta])))
+    state = draw_from_prior(design, rng, median_scales=True)
+    further = len(design.ideology) - 1
+    starts = np.vstack([x, rng.normal(0, 1, (further, len(x)))])
+    drawn, legislator = design.ideal_points(state.members), design.unit_legislators
+    first = np.unique(legislator, return_index=True)[1]
+    state = design.with_ideal_points(state, drawn - drawn[:, first[legislator]] + starts[:, legislator])
+    further_betas = rng.normal(0, 0.7, (further, len(beta)))
+    truth = as_estimates(design, state._replace(rollcalls=np.column_stack([alpha, beta, *further_betas])))
     return Chamber(simulate_votes(design.data, truth, rng), truth)
 
 
@@ -140,13 +146,13 @@ def simulate_votes(data: xr.Dataset, parameters: xr.Dataset, rng: np.random.Gene
 
 
 def draw_from_prior(design: Design, rng: np.random.Generator, *, median_scales: bool = False) -> State:
-    def draw(effect: Effect) -> tuple[np.ndarray, np.ndarray]:
-        scales = effect.prior.draw_scales(rng, 0.0 if median_scales else 1.0)
-        return effect.prior.draw(scales, rng), scales
+    def draw(prior: EffectPrior, count: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        scales = prior.draw_scales(rng, 0.0 if median_scales else 1.0)
+        return np.concatenate([prior.draw(scales, rng) for _ in range(count)]), scales
 
-    pulls = [draw(effect) for effect in design.loyalty]
+    pulls = [draw(prior) for prior in design.priors[1:]]
     rollcalls = rng.normal(0, design.prior.rollcall_sd, (1 + len(design.ideology), len(design.layout.vote)))
-    values, scales = zip(*map(draw, design.ideology), *pulls, strict=True)
+    values, scales = zip(draw(design.priors[0], len(design.ideology)), *pulls, strict=True)
     return State(np.concatenate(values), rollcalls.T.copy(), design.scales(scales))
 
 

@@ -43,6 +43,8 @@ def fit(
     data: xr.Dataset,
     prior: str | Prior = "random-walk",
     *,
+    dimensions: int | None = None,
+    drift: bool | None = None,
     principals: Mapping[str, Positions] | None = None,
     groups: Groups | None = None,
     covariates: Source | None = None,
@@ -70,6 +72,10 @@ def fit(
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     prior : str or Prior
         ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+    dimensions : int, optional
+        Of ideology, up to 5; by default 1.
+    drift : bool, optional
+        Let ideal points follow a random walk over terms; by default they are fixed for a career.
     principals : dict, optional
         Further loyalties by name, as in ``{"president": "president"}``; see ``data_prep.with_principal``.
     groups : path, DataFrame, str or dict, optional
@@ -112,6 +118,8 @@ def fit(
     """
     started = time.perf_counter()
     validate(data)
+    if isinstance(prior, str | Prior):
+        prior = as_prior(prior, dimensions, drift)
     if (principals or covariates is not None) and model is None and as_prior(prior).kind == "none":
         raise ValueError("the prior 'none' has no loyalty, so takes no principals or covariates")
     if principals or groups is not None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.sparse.linalg import LinearOperator, cg, splu
 
 from party_loyalty.data_prep.blocks import signalled_rollcalls
 from party_loyalty.models.design import Design, State, make_design
@@ -52,6 +52,8 @@ def fit_standard(data: xr.Dataset, prior: Prior, rng: np.random.Generator) -> xr
     standard = _groups(design, [chain.sweep() for _ in range(STANDARD_DRAWS)])["estimates"]
     standard["start_members"] = "member", chain.state.members
     standard["start_rollcalls"] = ("rollcall", "parameter"), chain.state.rollcalls
+    if prior.drift:
+        standard["start_scales"] = "scale", chain.state.scales.values[0]
     if joint := chain.moves.rounds[0].joint:
         standard["slow"] = (
             ("direction", "entry"),
@@ -65,6 +67,10 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
     whole, rows = make_design(data, prior), signalled_rollcalls(data)
     plan, loyalty = Plan(whole), Scope.of_loyalty(whole)
     state = whole.state(standard["start_members"].values, standard["start_rollcalls"].values)
+    if prior.drift:
+        state = state._replace(
+            scales=whole.scales([standard["start_scales"].values, *state.scales.values[1:]])
+        )
 
     def run(plan: Plan, moves: Moves, start: State, sweeps: int) -> list[State]:
         return [start := plan.sweep(moves, start, rng, False).end for _ in range(sweeps)]
@@ -76,10 +82,10 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
     settled = run(plan, settling, state, SETTLE)[-SETTLED:]
 
     part = _signalled_part(whole, rows, settled[::2])
-    plan, settled = (
-        Plan(part),
-        [State(s.members, s.rollcalls[rows], part.scales(s.scales.values)) for s in settled],
-    )
+    plan, fixed = Plan(part), part.priors[0].median_scales
+    settled = [
+        State(s.members, s.rollcalls[rows], part.scales([fixed, *s.scales.values[1:]])) for s in settled
+    ]
     draws = run(plan, plan.learn(settled, plan.scopes, search=False), settled[-1], DRAWS)
     return xr.DataTree.from_dict(_groups(part, recentre(Scope.of_loyalty(part), draws)))
 
@@ -135,11 +141,15 @@ def _signalled_part(whole: Design, rows: np.ndarray, states: list[State]) -> Des
     part = make_design(whole.data.isel(rollcall=rows), whole.prior)
     others = Scope(whole, rows=np.setdiff1d(np.arange(len(whole.layout.vote)), rows))
     terms, members = mean_terms(others, states).seat, np.mean([state.members for state in states], axis=0)
-    ideology = []
+    ideology, drift = [], np.mean([state.scales.values[0] for state in states], axis=0)
     for k, (effect, x) in enumerate(zip(part.ideology, part.ideal_points(members), strict=True)):
         own = SLOPE + k, curvature_at.py_func(len(part.effects), k, k)
         slope, curvature = (np.bincount(effect.unit, terms[term]) for term in own)
-        prior = Independent(len(x), (1 + curvature) ** -0.5, (slope + curvature * x) / (1 + curvature))
+        steps, precision = effect.prior.steps, sparse.diags_array(effect.prior.precision(drift))
+        total = (steps.T @ precision @ steps + sparse.diags_array(curvature)).tocsc()
+        factors = splu(total, "NATURAL", diag_pivot_thresh=0, options={"SymmetricMode": True})
+        prior = Independent(len(x), factors.U.diagonal() ** -0.5, factors.solve(slope + curvature * x))
+        prior.steps = sparse.csr_array(factors.L.T)  # with drift, what is independent is each seat's step
         ideology.append(replace(effect, prior=prior))
     return replace(part, effects=[*ideology, *part.loyalty])
 

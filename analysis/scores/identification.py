@@ -122,7 +122,9 @@ def _seat_measures(design: Design, *, borrow: bool) -> pd.DataFrame:
     if not design.loyalty:
         return table.reindex(columns=[*table, *_MEASURES])[:0]
     cast, signalled, information = _seat_information(design)
-    own = _reliability(make_design(data, Prior("independent", delta_sd=SPREAD), dimensions), information)
+    own = _reliability(
+        make_design(data, Prior("independent", delta_sd=SPREAD, dimensions=dimensions)), information
+    )
     on_pull, kept = information[:, dimensions, dimensions], SPREAD**-2 * own / (1 - own)
     return table.assign(
         signalled_votes=signalled,

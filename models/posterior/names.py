@@ -15,7 +15,9 @@ def with_names(data: xr.Dataset, tree: xr.DataTree) -> xr.DataTree:
     keys, names = tree["estimates"].to_dataset(), data["name"].to_series().astype(str)
     names = names.where(~names.duplicated(keep=False), names + " #" + names.index.astype(str))
     terms = data["term" if "term" in data else "congress"].to_series()
-    labels = {"legislator": names.loc[keys["legislator"].values].tolist()}
+    labels = (
+        {"legislator": names.loc[keys["legislator"].values].tolist()} if "legislator" in keys.dims else {}
+    )
     for dim in (str(dim) for dim in keys.dims if f"{dim}_legislator" in keys.coords):
         who, party, when = (keys[f"{dim}_{key}"].values for key in ("legislator", "party", "congress"))
         seats = zip(names.loc[who], party, terms.loc[when], strict=True)

@@ -1,4 +1,6 @@
-"""Fix the scale, which the votes leave free to shift, stretch and flip."""
+"""Fix the scale, which the votes leave free to shift, stretch, rotate and flip."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -6,6 +8,9 @@ import xarray as xr
 
 from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.files.tables import match_key
+from party_loyalty.models.design import Design, State
+
+_WITHOUT_PARTIES = 0.005  # of the variance; parties that differ by less leave the first axis to the votes
 
 
 def positive_side(data: xr.Dataset, orient: str | int | None) -> tuple[str, np.ndarray]:
@@ -38,21 +43,46 @@ def positive_side(data: xr.Dataset, orient: str | int | None) -> tuple[str, np.n
     )
 
 
-def oriented(x: np.ndarray, side: np.ndarray) -> np.ndarray:
-    """Ideal points ``(dimension, legislator)``, each dimension turned to have ``side`` above its mean."""
-    return np.where(x[:, side].mean(axis=1) >= x.mean(axis=1), 1, -1)[:, None] * x
+def reference_axes(design: Design, state: State, side: np.ndarray) -> np.ndarray:
+    """A state's ideal points ``(dimension, unit)``, standardised, on axes that need no anchors.
+
+    The first is the line between the parties on which the votes divide most, and has the legislators ``side``
+    above its mean. The others follow by how much the votes divide on them, with their longer tails positive.
+    """
+    x = design.ideal_points(state.members)
+    (x,), (rollcalls,), _ = standardise(x[None], state.rollcalls.T[None], x)
+    party = pd.get_dummies(design.data["seat_party"].values).to_numpy(float)
+    sums, dividing = x[:, design.ideology[0].unit] @ party, rollcalls[1:] @ rollcalls[1:].T
+    shares = party.sum(axis=0)
+    gaps = (sums / shares - sums.sum(axis=1, keepdims=True) / len(party)) * np.sqrt(shares / len(party))
+    between = gaps @ gaps.T + _WITHOUT_PARTIES * np.eye(len(x))
+    first, *rest = np.linalg.eigh(between @ dividing @ between)[1].T[::-1]
+    across = np.reshape(rest, (-1, len(x)))
+    x = np.vstack([first, np.linalg.eigh(across @ dividing @ across.T)[1].T[::-1] @ across]) @ x
+    lean = np.append(x[0, side[design.unit_legislators]].mean(), (x[1:] ** 3).mean(axis=1))
+    return np.where(lean >= 0, 1, -1)[:, None] * x
 
 
-def standardise(x: np.ndarray, rollcalls: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def settled_axes(design: Design, states: Sequence[State], first: np.ndarray) -> np.ndarray:
+    """``reference_axes`` of the mean of ``states``, with the positive side of a ``first`` reference."""
+    x = np.array([design.ideal_points(state.members) for state in states])
+    x, rollcalls, _ = standardise(x, np.array([state.rollcalls.T for state in states]), x[0])
+    side = np.bincount(design.unit_legislators, first[0]) > 0
+    return reference_axes(design, design.state(x.mean(axis=0), rollcalls.mean(axis=0).T), side)
+
+
+def standardise(x: np.ndarray, rollcalls: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, ...]:
     """The equivalent draws whose dimensions are standard, uncorrelated, and closest to ``reference``.
 
-    ``x`` is ``(draw, dimension, unit)``, and ``rollcalls`` is ``(draw, alpha and each beta, rollcall)``.
-    Aligning with a whole reference keeps draws from flipping when the party that sets the sign is centrist.
+    ``x`` is ``(draw, dimension, unit)``, and ``rollcalls`` is ``(draw, alpha and each beta, rollcall)``. The
+    third result is the matrix that each draw's ``x`` was multiplied by. Aligning with a whole reference keeps
+    draws from flipping when the party that sets the sign is centrist.
     """
     mean = x.mean(axis=2, keepdims=True)
     x, beta = x - mean, rollcalls[:, 1:]
     colour = np.linalg.cholesky(x @ x.mT / x.shape[2])
-    white = np.linalg.inv(colour) @ x
-    left, _, right = np.linalg.svd(reference @ white.mT)
+    whitener = np.linalg.inv(colour)
+    left, _, right = np.linalg.svd(reference @ x.mT @ whitener.mT)
     turn = left @ right
-    return turn @ white, np.concatenate([rollcalls[:, :1] - mean.mT @ beta, turn @ colour.mT @ beta], axis=1)
+    rollcalls = np.concatenate([rollcalls[:, :1] - mean.mT @ beta, turn @ colour.mT @ beta], axis=1)
+    return turn @ whitener @ x, rollcalls, turn @ whitener

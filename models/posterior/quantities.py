@@ -9,7 +9,7 @@ import xarray as xr
 
 from party_loyalty.models.design import Design, State
 from party_loyalty.models.posterior.levels import Caucuses
-from party_loyalty.models.posterior.orientation import standardise
+from party_loyalty.models.posterior.orientation import settled_axes, standardise
 from party_loyalty.models.priors.base import Variables
 
 type Draws = dict[str, np.ndarray]
@@ -25,6 +25,11 @@ class Quantities:
         }
         self.dims = {name: dims for name, (dims, _) in self._variables([design.state(reference)]).items()}
 
+    def settle_axes(self, states: Sequence[State]) -> None:
+        """Take the reference from the posterior, whose further dimensions need not be those of its start."""
+        if len(self.reference) > 1:
+            self.reference = settled_axes(self.design, states, self.reference)
+
     def of(self, states: Sequence[State]) -> Draws:
         """Each quantity, with the states on its first axis."""
         return {name: values for name, (_, values) in self._variables(states).items()}
@@ -35,11 +40,11 @@ class Quantities:
         leading = ("chain", "draw")[: values["ideal_point"].ndim - 1]
         variables = {name: (leading + dims[name], array) for name, array in values.items()}
         coords = coordinates(design)
-        for effect, (prefix, caucuses) in zip(design.loyalty, self.caucuses.items(), strict=True):
+        for prefix, caucuses in self.caucuses.items():
             level = caucuses.as_table(values[f"{prefix}party_level"])
             variables[f"{prefix}party_level"] = (*leading, "congress", f"{prefix}party"), level
-            for name in ("seat_legislator", "seat_congress", "seat_party"):
-                coords[prefix + name] = (effect.dim, design.data[name].values[effect.labels])
+        for dim, keys in self._seat_keys().items():
+            coords |= {f"{dim}_{key}": (dim, of) for key, of in keys.items()}
         result = xr.Dataset(variables)
         numbered = {str(dim): np.arange(size) for dim, size in result.sizes.items()}
         unused = {"rollcall"} - set(numbered)
@@ -66,11 +71,9 @@ class Quantities:
 
     def labels(self, name: str) -> list[str]:
         """For each value of a quantity, words that say whose it is."""
-        data, keys = self.design.data, {}
-        for effect, (prefix, caucuses) in zip(self.design.loyalty, self.caucuses.items(), strict=True):
-            keys[effect.dim] = [
-                data[f"seat_{key}"].values[effect.labels] for key in ("legislator", "party", "congress")
-            ]
+        data, keys = self.design.data, {dim: [*of.values()] for dim, of in self._seat_keys().items()}
+        keys |= {dim: [of] for prior in self.design.priors for dim, of in prior.coords.items()}
+        for prefix, caucuses in self.caucuses.items():
             keys[f"{prefix}caucus"] = [caucuses.labels["party"], caucuses.labels["congress"]]
             keys[f"{prefix}party"] = [caucuses.parties]
         keys["legislator"] = [data["legislator"].values]
@@ -78,10 +81,19 @@ class Quantities:
         columns = keys[self.dims[name][0]] if self.dims[name] else [["overall"]]
         return [f"{name}[{', '.join(map(str, row))}]" for row in zip(*map(pd.Index, columns), strict=True)]
 
+    def _seat_keys(self) -> dict[str, dict[str, Any]]:
+        """For each dimension of seats, whose they are."""
+        data, keys = self.design.data, ("legislator", "party", "congress")
+        return {
+            effect.dim: {key: data[f"seat_{key}"].values[effect.labels] for key in keys}
+            for effect in self.design.effects
+            if effect.dim != "legislator"
+        }
+
     def _variables(self, states: Sequence[State]) -> Variables:
         design, members = self.design, np.array([state.members for state in states])
         rollcalls = np.array([state.rollcalls.T for state in states])
-        x, rollcalls = standardise(design.ideal_points(members), rollcalls, self.reference)
+        x, rollcalls, matrix = standardise(design.ideal_points(members), rollcalls, self.reference)
         found: Variables = {effect.name: ((effect.dim,), x[:, k]) for k, effect in enumerate(design.ideology)}
         found |= {name: (("rollcall",), rollcalls[:, k]) for k, name in enumerate(design.rollcall_names)}
         pulls = zip(design.loyalty, design.units[x.shape[1] :], self.caucuses.items(), strict=True)
@@ -91,8 +103,15 @@ class Quantities:
                 f"{prefix}delta": ((effect.dim,), delta),
                 f"{prefix}party_level": ((f"{prefix}caucus",), level),
             }
-        for e, each in enumerate(design.effects):
-            found |= each.prior.named_scales(np.array([state.scales.values[e] for state in states]))
+        drift, *scales = map(np.array, zip(*(state.scales.values for state in states), strict=True))
+        for e, own in zip(design.pulls, scales, strict=True):
+            prior = design.effects[e].prior
+            found |= prior.named_values(members[:, design.places[e]]) | prior.named_scales(own)
+        if drift.size:
+            for effect, step in zip(
+                design.ideology, (np.exp(drift) * np.linalg.norm(matrix, axis=2)).T, strict=True
+            ):
+                found[effect.name.replace("ideal_point", "drift_step")] = (), step
         return found
 
 
@@ -103,6 +122,7 @@ def coordinates(design: Design) -> dict[str, Any]:
     for effect in design.loyalty:
         caucuses = Caucuses(design.data, effect.labels)
         coords |= {f"{effect.principal.prefix}party": caucuses.parties, "congress": caucuses.congresses}
+        coords |= effect.prior.coords
     return coords
 
 

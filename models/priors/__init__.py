@@ -1,1 +1,1 @@
-"""Priors. Each file but ``base``, ``level`` and ``settings`` is a kind, with a function ``on_loyalty``."""
+"""Priors. A file with a function ``on_loyalty`` is a kind, which ``settings`` finds by its name."""

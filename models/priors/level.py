@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from party_loyalty.models.priors.base import EffectPrior, Point, Variables
+from party_loyalty.models.priors.base import Around, EffectPrior, Point, Variables
 from party_loyalty.models.priors.settings import Prior
 
 PINNED_SUM_SD = 0.4  # of a party's pulls; about as tight as lets its members move one at a time
@@ -30,7 +30,7 @@ def with_level(spread: EffectPrior, seats: pd.DataFrame, settings: Prior, free_s
     return Levelled(spread, membership, pinned, np.where(pinned, PINNED_SUM_SD / caucuses.size(), free_sd))
 
 
-class Levelled(EffectPrior):
+class Levelled(Around):
     """A unit's value is a draw from ``spread`` plus its caucus's level.
 
     That is ``N(0, sd^2)``, less the mean of the caucus's draws where it is ``pinned``.
@@ -39,10 +39,8 @@ class Levelled(EffectPrior):
     def __init__(
         self, spread: EffectPrior, membership: sparse.csr_array, pinned: np.ndarray, sd: np.ndarray
     ) -> None:
-        self.spread, self.membership, self.sd = spread, membership, sd
-        self.units, self.mean = spread.units, np.append(spread.mean, 0 * sd)
-        self.median_scales = spread.median_scales
-        self.scale_of_step, self.group_of_scale = spread.scale_of_step, spread.group_of_scale
+        super().__init__(spread, sd)
+        self.membership = membership
         self.means = sparse.diags_array(1 / membership.sum(axis=0)) @ membership.T
         self.cancelled = sparse.diags_array(pinned, dtype=float) @ self.means
         free = sparse.diags_array(~pinned, dtype=float)
@@ -51,45 +49,27 @@ class Levelled(EffectPrior):
         )
         self.steps.eliminate_zeros()
 
-    def precision(self, scales: np.ndarray) -> np.ndarray:
-        return np.append(self.spread.precision(scales), self.sd**-2)
-
     def pymc(self, name: str, dim: str) -> Any:
         import pymc as pm
 
         pm.modelcontext(None).add_coord(f"{name}_caucus", np.arange(len(self.sd)))
         level = pm.Normal(f"{name}_level", 0, 1, dims=f"{name}_caucus") * self.sd
-        around, (unit, caucus) = self.spread.pymc(name, dim), self.membership.nonzero()
+        around, (unit, caucus) = self.inner.pymc(name, dim), self.membership.nonzero()
         if self.cancelled.count_nonzero():
             level = level[caucus].inc(-(around * self.cancelled.sum(axis=0))[unit])
         return around[unit].inc(level[caucus])
 
     def free_variables(self, name: str, dim: str, values: np.ndarray, scales: np.ndarray) -> Variables:
         units, level = np.split(values, [self.units])
-        around = self.spread.free_variables(name, dim, units - self.membership @ level, scales)
+        around = self.inner.free_variables(name, dim, units - self.membership @ level, scales)
         return around | {
             f"{name}_level": ((f"{name}_caucus",), (self.steps @ values)[self.units :] / self.sd)
         }
 
     def from_point(self, name: str, point: Point) -> tuple[np.ndarray, np.ndarray]:
-        around, scales = self.spread.from_point(name, point)
+        around, scales = self.inner.from_point(name, point)
         level = point[f"{name}_level"] * self.sd - self.cancelled @ around
         return np.append(around + self.membership @ level, level), scales
-
-    def log_density_of_scales(self, scales: np.ndarray) -> np.ndarray:
-        return self.spread.log_density_of_scales(scales)
-
-    def draw_scales(self, rng: np.random.Generator, spread: float) -> np.ndarray:
-        return self.spread.draw_scales(rng, spread)
-
-    def move_scales(self, scales: np.ndarray, squares: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self.spread.move_scales(scales, squares[: self.units], rng)
-
-    def improve_scales(self, scales: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return self.spread.improve_scales(scales, squares[: self.units])
-
-    def named_scales(self, scales: np.ndarray) -> Variables:
-        return self.spread.named_scales(scales)
 
     def with_shared(self, units: sparse.csr_array) -> sparse.csr_array:
         return sparse.vstack([units, self.means @ units], format="csr")

@@ -4,15 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from party_loyalty.models.kernel.lines import slice_sample
 from party_loyalty.models.priors.base import EffectPrior, Point, Variables
 from party_loyalty.models.priors.level import with_level
 from party_loyalty.models.priors.settings import Prior
+from party_loyalty.models.priors.walks import Walks, improve_log_sd, step_log_sd
 
 _NAMES = ("tau", "omega")  # the sd of a walk's start, and of its step over one Congress
-_SLICE_SDS = 8
 
 
 def on_loyalty(seats: pd.DataFrame, settings: Prior, prefix: str) -> EffectPrior:
@@ -27,20 +25,15 @@ class RandomWalk(EffectPrior):
 
     def __init__(self, seats: pd.DataFrame, settings: Prior, prefix: str) -> None:
         self.settings, self.prefix, self.units = settings, prefix, len(seats)
-        walks = seats.assign(unit=np.arange(len(seats))).groupby("spell")
-        previous = walks["unit"].shift(fill_value=-1).to_numpy()
-        self.elapsed = walks["congress"].diff().fillna(1).to_numpy()
-        self.walk, self.depth = walks.ngroup().to_numpy(), walks.cumcount().to_numpy()
-        later = np.flatnonzero(previous >= 0)
-        before = sparse.csr_array((np.ones(len(later)), (later, previous[later])), (self.units, self.units))
-        self.steps, self.mean = (sparse.eye_array(self.units) - before).tocsr(), np.zeros(self.units)
+        self.walks = Walks(seats["congress"], seats["spell"])
+        self.steps, self.mean, self.elapsed = self.walks.steps, np.zeros(self.units), self.walks.elapsed
 
         parties, party = np.unique(seats["party"], return_inverse=True)
         self.parent = np.repeat([0, 1], len(parties))  # of each party's scale
         self.medians = np.log([settings.tau_median, settings.omega_median])
         self.median_scales = np.append(self.medians, self.medians[self.parent])
         self.scale_sd = np.append([settings.overall_sd] * 2, [settings.party_sd] * len(self.parent))
-        self.scale_of_step = 2 + (previous >= 0) * len(parties) + party
+        self.scale_of_step = 2 + self.walks.later * len(parties) + party
         self.group_of_scale = np.append([-1, -1], np.tile(np.arange(len(parties)), 2))
         self.counts = self._by_scale(self.elapsed)
 
@@ -58,27 +51,26 @@ class RandomWalk(EffectPrior):
         """Each party's scales, then the overall ones, then both levels together."""
         sums, party = self._by_scale(squares), scales[2:]
         offset, scaled = party - scales[self.parent], sums * np.exp(-2 * party)
-        party = party + _step_log_sd(offset, self.settings.party_sd, self.counts, scaled, rng)
+        party = party + step_log_sd(offset, self.settings.party_sd, self.counts, scaled, rng)
         mean, sd = self._overall_given(party)
         overall = rng.normal(mean, sd)
         # Where the votes say little, as about omega in one Congress, the two hold each other back.
         counts, scaled = (np.bincount(self.parent, of) for of in (self.counts, sums * np.exp(-2 * party)))
-        together = _step_log_sd(overall - self.medians, self.settings.overall_sd, counts, scaled, rng)
+        together = step_log_sd(overall - self.medians, self.settings.overall_sd, counts, scaled, rng)
         return np.concatenate([overall + together, party + together[self.parent]])
 
     def improve_scales(self, scales: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        party, precision = scales[2:], self.settings.party_sd**-2
-        scaled = self._by_scale(squares) * np.exp(-2 * party)
-        variance = 1 / (self.counts + scaled + precision)
-        party = party + (scaled - self.counts - precision * (party - scales[self.parent])) * variance
+        party = scales[2:]
+        offset, scaled = party - scales[self.parent], self._by_scale(squares) * np.exp(-2 * party)
+        step, party_sd = improve_log_sd(offset, self.settings.party_sd, self.counts, scaled)
+        party = party + step
         overall, sd = self._overall_given(party)
-        return np.append(overall, party), np.append([sd, sd], np.sqrt(variance))
+        return np.append(overall, party), np.append([sd, sd], party_sd)
 
     def named_scales(self, scales: np.ndarray) -> Variables:
         return self._name(self.prefix, np.exp(scales))
 
     def pymc(self, name: str, dim: str) -> Any:
-        """Non-centred, which is what NUTS needs: a running sum of scaled standard normal steps."""
         import pymc as pm
         import pytensor.tensor as pt
 
@@ -90,10 +82,7 @@ class RandomWalk(EffectPrior):
             )
             pm.Deterministic(prefix + scale, pt.exp(overall))
             by_party.append(pm.Deterministic(f"{prefix}{scale}_party", pt.exp(own), dims=f"{prefix}party"))
-        sd = pt.concatenate(by_party)[self.scale_of_step - 2] * np.sqrt(self.elapsed)
-        steps = pm.Normal(f"{name}_step", 0, 1, dims=dim) * sd
-        by_walk = pt.zeros((self.walk.max() + 1, self.depth.max() + 1))[self.walk, self.depth].set(steps)
-        return by_walk.cumsum(axis=1)[self.walk, self.depth]
+        return self.walks.pymc(name, dim, pt.concatenate(by_party)[self.scale_of_step - 2])
 
     def free_variables(self, name: str, dim: str, values: np.ndarray, scales: np.ndarray) -> Variables:
         steps = self.steps @ values * np.sqrt(self.precision(scales))
@@ -120,16 +109,3 @@ class RandomWalk(EffectPrior):
         overall, each = self.settings.overall_sd**-2, self.settings.party_sd**-2
         precision = overall + each * len(party) / 2
         return (overall * self.medians + each * np.bincount(self.parent, party)) / precision, precision**-0.5
-
-
-def _step_log_sd(
-    offset: np.ndarray, prior_sd: float, counts: np.ndarray, scaled: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
-    """Steps for the log sds of centred normal samples, whose ``scaled`` squares are in units of those sds."""
-    coefficients = np.zeros((len(offset), 4))
-    coefficients[:, 0], coefficients[:, 1], coefficients[:, 3] = (
-        -counts - offset / prior_sd**2,
-        prior_sd**-2,
-        scaled,
-    )
-    return slice_sample(coefficients, _SLICE_SDS / np.sqrt(2 * counts + prior_sd**-2), rng)

@@ -1,5 +1,6 @@
 """The model in PyMC. This is its definition: the fast sampler is tested against it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pymc as pm
 import pytensor.tensor as pt
 import xarray as xr
 
-from party_loyalty.models.design import Design, make_design
+from party_loyalty.models.design import Design, design_without_priors, make_design
 from party_loyalty.models.effects import Loyalty
 from party_loyalty.models.posterior.levels import Caucuses
 from party_loyalty.models.posterior.quantities import coordinates
@@ -196,14 +197,15 @@ def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, del
     ----------
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
-    ideal_point : tensor
-        By legislator.
+    ideal_point : tensor or list of tensors
+        By legislator or, if it drifts, by seat of ``data``. A list has one for each dimension.
     alpha : tensor
         By roll call.
-    beta : tensor
+    beta : tensor or list of tensors
         By roll call.
-    delta : tensor, optional
-        The whole pull of each seat in ``model_coords(data)``, with any level of its party.
+    delta : tensor or list of tensors, optional
+        The whole pull of each seat in ``model_coords(data)``, with any level of its party. A list has one for
+        each principal.
 
     Returns
     -------
@@ -220,7 +222,9 @@ def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, del
     ...     vote = pl.models.observe_votes(data, x, alpha, beta, pull)
     """
     ideal_points, betas, pulls = map(_listed, (ideal_point, beta, delta))
-    design = make_design(data, "independent" if pulls else "none", len(ideal_points))
+    design = design_without_priors(
+        data, len(ideal_points), math.prod(_shape(ideal_points[0])), pulls=bool(pulls)
+    )
     if len(betas) != len(ideal_points) or len(pulls) != len(design.loyalty):
         raise ValueError(
             f"the votes need a beta for each of the {len(ideal_points)} dimensions, and a delta for "
@@ -307,11 +311,14 @@ def _listed(parameter: Any) -> list[Any]:
     return [] if parameter is None else list(parameter) if several else [parameter]
 
 
+def _shape(value: Any) -> tuple[int, ...]:
+    return tuple(pt.as_tensor(value).shape.eval(mode="FAST_COMPILE").tolist())
+
+
 def _of_length(value: Any, name: str, length: int, unit: str) -> Any:
     """The kernel checks no bounds, and a longer vector would be read as if it were shorter."""
     value = pt.cast(pt.as_tensor(value), "float64")
-    shape = tuple(value.shape.eval(mode="FAST_COMPILE").tolist())
-    if shape != (length,):
+    if (shape := _shape(value)) != (length,):
         raise ValueError(
             f"{name} needs one value for each {unit} in model_coords(data): {length:,}, not {shape}"
         )

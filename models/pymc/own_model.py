@@ -13,7 +13,7 @@ from pytensor.compile import Mode
 from pytensor.graph import ancestors
 from scipy.optimize import minimize
 
-from party_loyalty.models.design import State, make_design
+from party_loyalty.models.design import State, design_without_priors
 from party_loyalty.models.posterior.others import WithOthers
 from party_loyalty.models.posterior.quantities import as_estimates
 from party_loyalty.models.priors.base import Point
@@ -49,8 +49,8 @@ class OwnModel:
         ]
         members, rollcalls, *_ = self._evaluate(*self._at_values(*self._anywhere))
         dimensions = rollcalls.shape[1] - 1
-        has_pull = len(members) > dimensions * data.sizes["legislator"]
-        self.design = make_design(data, "independent" if has_pull else "none", dimensions)
+        units = self.x.type.shape[0]
+        self.design = design_without_priors(data, dimensions, units, pulls=len(members) > dimensions * units)
         self._check_data(members, rollcalls)
 
     def read(self, point: Point) -> tuple[State, Point]:

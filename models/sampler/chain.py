@@ -60,8 +60,6 @@ def warm_up(
         list(each(run, chains, [first.tune] * len(chains)))
 
     first = chains[0]
-    if first.sweeps:
-        return
     run_all()
     if start := likelier_start(
         first.plan, first.moves, [chain.state for chain in chains], first.rng.spawn(1)[0], each

@@ -6,13 +6,13 @@ between the parties or drifting from Congress to Congress, are eigenvectors of t
 """
 
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from party_loyalty.models.effects import Loyalty
 from party_loyalty.models.posterior.levels import Caucuses
 from party_loyalty.models.sampler.regression import Regression
 
@@ -40,13 +40,18 @@ class Directions(NamedTuple):
 
 def find_directions(regression: Regression, *, search: bool = True) -> Directions | None:
     """The known directions of the regression's effects and, with ``search``, the slowest others."""
-    known, design = _party_directions(regression), regression.scope.design
+    known, scope, design = _party_directions(regression), regression.scope, regression.scope.design
     most = min((12 + 4 * len(design.terms)) * len(design.ideology), MOST_DIRECTIONS)
     held = (known * regression.of_prior(known)).sum(axis=0) / (known * regression.given_rollcalls(known)).sum(
         axis=0
     )
-    known = known[:, held < 1 - MIN_ABSORBED]
+    # A walk holds each term's ideal points to the next's, and yet leaves many terms free to move together.
+    drifting = abs(known[: design.units[len(design.ideology) - 1].stop]).sum(axis=0) > 0
+    own = [sparse.csr_array(effect.prior.slow_directions()) for effect in design.effects]
+    always = sparse.block_diag([of if e in scope.effects else of[:, :0] for e, of in enumerate(own)], "csr")
+    known = known[:, drifting | (held < 1 - MIN_ABSORBED)]
     found = _slowest(regression, known, most) if search else np.empty((known.shape[0], 0))
+    known = sparse.hstack([always, known], format="csr")
     if not known.shape[1] + found.shape[1]:
         return None
     parts, absorbed = regression.follow(known, found)
@@ -57,20 +62,40 @@ def find_directions(regression: Regression, *, search: bool = True) -> Direction
             [[(known.T @ curvature(known)).toarray(), known.T @ dense], [dense.T @ known, found.T @ dense]]
         )
 
-    shares, axes = linalg.eigh(absorbed, products(regression.given_rollcalls))
+    conditional = products(regression.given_rollcalls)
+
+    def axes_within(basis: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        sizes, axes = np.linalg.eigh(basis.T @ conditional @ basis)
+        basis = basis @ (axes / np.sqrt(np.abs(sizes) + 1e-12))[:, sizes > 1e-7 * sizes.max(initial=0)]
+        shares, axes = np.linalg.eigh(basis.T @ absorbed @ basis)
+        return shares, basis @ axes
+
+    rotations = _rotations(regression)
+    shares, axes = axes_within(linalg.null_space(np.hstack([rotations @ known, rotations @ found])))
+    kept = (np.eye(len(axes)) / np.sqrt(conditional.diagonal()))[:, : always.shape[1]]
+    shares, axes = axes_within(np.hstack([kept, axes[:, shares > MIN_ABSORBED]]))
     # Noise can put a share above 1, but no direction is looser than the prior leaves it.
     curvature = np.maximum(1 - shares, np.sum(axes * (products(regression.of_prior) @ axes), axis=0))
-    slow = shares > MIN_ABSORBED
-    return Directions(parts, regression.sources, (axes / np.sqrt(curvature)).T[slow]) if slow.any() else None
+    return Directions(parts, regression.sources, (axes / np.sqrt(curvature)).T) if len(shares) else None
+
+
+def _rotations(regression: Regression) -> np.ndarray:
+    """Rows that measure how far a displacement turns each pair of dimensions, which no move should."""
+    design = regression.scope.design
+    x, pairs = design.ideal_points(regression.members), list(combinations(range(len(design.ideology)), 2))
+    rows, x = np.zeros((len(pairs), len(regression.members))), x - x.mean(axis=1, keepdims=True)
+    for row, (j, k) in zip(design.ideal_points(rows) if pairs else (), pairs, strict=True):
+        row[j], row[k] = x[k], -x[j]
+    return rows
 
 
 def _party_directions(regression: Regression) -> sparse.csr_array:
-    """Columns that move each party's pulls in each Congress: level, and in line with each dimension."""
+    """Columns that move each party's seats in each Congress: level, and in line with each dimension."""
     scope, design = regression.scope, regression.scope.design
     parts = []
     for e, effect in enumerate(design.effects):
         units = sparse.csr_array((effect.prior.units, 0))
-        if e in scope.effects and isinstance(effect, Loyalty):
+        if e in scope.effects and effect.dim != "legislator":
             caucus = Caucuses(design.data, effect.labels).of_seat
             membership, sizes = sparse.eye_array(caucus.max() + 1, format="csr")[caucus], np.bincount(caucus)
             shapes = [membership]

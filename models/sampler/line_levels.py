@@ -46,7 +46,7 @@ def with_settled_levels[T](design: Design, fit: Callable[[Design, Watch], T]) ->
     free = strained(climb(design, rough_mode(design), tolerance=0.05, max_sweeps=150).state.members)
     while True:
         prior = replace(design.prior, free_line=tuple(sorted(free)))
-        design = make_design(design.data, prior, len(design.ideology))
+        design = make_design(design.data, prior)
         try:
             return fit(design, watch)
         except _StrainError as strain:

@@ -49,7 +49,7 @@ def climb(
     scope, shared, lessons = (
         Scope(design),
         SharedValues(design),
-        list(_LEVELS_AFTER if design.loyalty else ()),
+        list(_LEVELS_AFTER if design.loyalty or design.prior.drift else ()),
     )
     gradient, level, fallback, joint = 1.0, -np.inf, None, None
     points: list[np.ndarray] = []
@@ -100,8 +100,8 @@ def _newton_step(scope: Scope, shared: SharedValues, state: State, terms: Terms)
     if not any(map(len, state.scales.values)):
         return image, sd
     squares = design.steps(image.members) ** 2 + blocks.step_variances(factor)
-    parts = zip(design.effects, state.scales.values, design.places, strict=True)
-    scales, scale_sds = zip(*(e.prior.improve_scales(own, squares[at]) for e, own, at in parts), strict=True)
+    parts = zip(design.priors, state.scales.values, design.by_prior(squares), strict=True)
+    scales, scale_sds = zip(*(prior.improve_scales(own, part) for prior, own, part in parts), strict=True)
     return image._replace(scales=design.scales(scales)), np.concatenate([sd, *scale_sds])
 
 
@@ -126,9 +126,7 @@ def _damp(design: Design, state: State, image: State) -> State:
 
 
 def _regauge(design: Design, state: State) -> State:
-    return gauge.best_stretch(
-        design, gauge.shift(design, state, np.zeros(len(design.ideology))), by_volume=False
-    )
+    return gauge.best_stretch(design, gauge.shift(design, state), by_volume=False)
 
 
 def _pack(state: State) -> np.ndarray:

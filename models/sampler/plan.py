@@ -53,6 +53,7 @@ class Moves:
     rescales: list[Rescale] = field(default_factory=list)
     for_few: list[Stragglers | Dissenters] = field(default_factory=list)
     gauge: bool = True
+    drift: Rescale | None = None
 
     def in_place_of(self, before: "Moves") -> "Moves":
         """A copy for one chain, which goes on with that chain's angles."""
@@ -81,7 +82,7 @@ class Plan:
         # Few signals barely tie loyalty to ideology, and make rounds of their own cheap.
         if self.loyalty and len(self.loyalty.layout.vote) < len(design.layout.vote) / 3:
             self.scopes = [Scope.of_ideology(design), self.loyalty]
-        scaled = [e for e, effect in enumerate(design.effects) if len(effect.prior.median_scales)]
+        scaled = [e for e in design.pulls if len(design.effects[e].prior.median_scales)]
         self.rescaled = [Scope.of_loyalty(design, [e]) for e in scaled]
 
     def first_moves(self) -> Moves:
@@ -98,6 +99,8 @@ class Plan:
         design, states = self.design, recent[:: -max(len(recent) // _STATES_FOR_CURVATURE, 1)][::-1]
         steps = design.steps(np.mean([state.members for state in recent], axis=0))
         moves = Moves([], [Rescale(scope, states, recent) for scope in self.rescaled], gauge=search)
+        if search and design.prior.drift:
+            moves.drift = Rescale(self.whole.ideology, states, recent)
         for scope in scopes:
             terms, regression, first = mean_terms(scope, states), Regression(scope, states), not moves.rounds
             found, proposals = (
@@ -125,6 +128,8 @@ class Plan:
             state, terms = one(state, rng, tune)
             if one is moves.rounds[0]:
                 draw = state, float(terms[VALUE].sum())
+                if moves.drift:
+                    state, terms = moves.drift(state, terms, rng)
         if self.loyalty:
             if len(self.loyalty.layout.vote) < len(one.scope.layout.vote):
                 terms = self.loyalty.evaluate(state).seat
@@ -132,6 +137,7 @@ class Plan:
             for rescale in moves.rescales * (1 + (self.loyalty in self.scopes)):  # twice where it is cheap
                 state, terms = rescale(state, terms, rng)
             state = self.shared.move(state, rng.standard_normal(len(self.shared.entry)))
+        if any(map(len, state.scales.values)):
             state = move_scales(self.design, state, rng)
         for move in moves.for_few:
             state = move(state, rng)

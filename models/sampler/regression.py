@@ -5,7 +5,6 @@ votes' curvature. What the regressions leave is the curvature of the members' po
 calls.
 """
 
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,17 +35,12 @@ class Regression:
         dimensions, effects = len(design.ideology), len(design.effects)
         self.sources = np.unique([e if e < dimensions else PULLS for e in scope.effects])
         self.members = np.mean([state.members for state in states], axis=0)
-        by_effect = zip(*(state.scales.values for state in states), strict=True)
-        self.scales = design.scales([np.mean(own, axis=0) for own in by_effect])
+        by_prior = zip(*(state.scales.values for state in states), strict=True)
+        self.scales = design.scales([np.mean(own, axis=0) for own in by_prior])
         self.seat_terms = np.zeros((curvature_at.py_func(effects, effects, 0), scope.layout.entry.shape[1]))
         points = [(state.members, state.rollcalls[scope.rows]) for state in states]
         self.terms = [self._regress(term, points) for term in scope.terms if term[1] > term[0]]
-
-        self.of_votes = sparse.csr_array((len(self.members),) * 2)
-        for e, f in product(scope.effects, repeat=2):
-            acts = (scope.layout.entry[[e, f]] >= 0).all(axis=0)
-            own = self.seat_terms[curvature_at.py_func(effects, max(e, f), min(e, f)), acts]
-            self.of_votes += sparse.csr_array((own, scope.layout.entry[[e, f]][:, acts]), self.of_votes.shape)
+        self.of_votes = scope.vote_curvature(self.seat_terms)
 
     def of_prior(self, displacements: Any) -> Any:
         return self.scope.design.prior_curvature(self.scales, displacements)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
+from scipy import sparse
 
 from party_loyalty.models.design import Design, State, split_into_blocks
-from party_loyalty.models.kernel.votes import SLOPE, VALUE, Terms, evaluate, member_slopes
+from party_loyalty.models.kernel.votes import SLOPE, VALUE, Terms, curvature_at, evaluate, member_slopes
 from party_loyalty.models.sampler.member_blocks import MemberBlocks
 
 
@@ -59,6 +61,15 @@ class Scope:
         design, size = self.design, len(state.members)
         prior = design.prior_slopes(design.steps(state.members), state.scales)
         return member_slopes(self.layout.entry, seat_terms, size) + prior
+
+    def vote_curvature(self, seat_terms: np.ndarray) -> sparse.csr_array:
+        """The log-likelihood's curvature in the scope's effects, as a matrix over ``State.members``."""
+        entry, total = self.layout.entry, sparse.csr_array((len(self.design.mean),) * 2)
+        for e, f in product(self.effects, repeat=2):
+            acts = (entry[[e, f]] >= 0).all(axis=0)
+            own = seat_terms[curvature_at.py_func(len(entry), max(e, f), min(e, f)), acts]
+            total += sparse.csr_array((own, entry[[e, f]][:, acts]), total.shape)
+        return total
 
     def rollcall_slopes(self, state: State, terms: Terms) -> np.ndarray:
         own = state.rollcalls[self.rows]

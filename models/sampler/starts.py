@@ -1,8 +1,10 @@
 """Starting values from the votes alone, and the mode that they lead to."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from party_loyalty.models.design import Design, State
+from party_loyalty.models.design import Design, State, make_design
 from party_loyalty.models.posterior.levels import Caucuses
 from party_loyalty.models.sampler.mode import MAX_SWEEPS, TOLERANCE, Mode, climb, settle
 from party_loyalty.models.sampler.moves import gauge
@@ -24,7 +26,8 @@ def rough_mode(design: Design) -> State:
     """
     alone = Design(design.data, design.prior, design.ideology) if design.loyalty else design
     state = find_mode(alone, tolerance=0.05, max_sweeps=40).state
-    return design.state(alone.ideal_points(state.members), state.rollcalls)
+    scales = design.scales([*state.scales.values, *design.scales().values[1:]])
+    return design.state(alone.ideal_points(state.members), state.rollcalls)._replace(scales=scales)
 
 
 def spread_start(design: Design, mode: State, rng: np.random.Generator) -> State:
@@ -32,12 +35,15 @@ def spread_start(design: Design, mode: State, rng: np.random.Generator) -> State
     state = gauge.best_stretch(design, mode, by_volume=True)
     members = state.members.copy()
     x = design.ideal_points(members)
-    x += rng.normal(0, 0.1 * x.std(), x.shape)
+    noise = rng.normal(0, 0.1, (len(x), design.data.sizes["legislator"]))
+    x += x.std(axis=1, keepdims=True) * noise[:, design.unit_legislators]
     for effect, units in zip(design.loyalty, design.units[len(x) :], strict=True):
         caucuses = Caucuses(design.data, effect.labels)
         pinned = design.step_matrix[design.shared, units].sum(axis=0) != 0
         members[units] += rng.normal(0, 0.25, len(caucuses))[caucuses.of_seat] * ~pinned
-    scales = design.scales([effect.prior.draw_scales(rng, 0.5) for effect in design.effects])
+    scales = design.scales(
+        [state.scales.values[0], *(prior.draw_scales(rng, 0.5) for prior in design.priors[1:])]
+    )
     return settle(design, SharedValues(design).move(State(members, state.rollcalls, scales)), 0.3)[0]
 
 
@@ -50,8 +56,8 @@ def first_ideal_points(design: Design) -> np.ndarray:
     panels = find_panels(data, len(design.ideology))
     x, links = join_panels(data, panels)
     if not (doubtful := [link for link in links if link.doubtful]):
-        return x
-    alone = Design(data, design.prior, design.ideology)
+        return x[:, design.unit_legislators]
+    alone = make_design(data, replace(design.prior, kind="none", drift=False))
 
     def mode_from(start: np.ndarray) -> tuple[np.ndarray, float]:
         mode = climb(alone, alone.state(start), tolerance=0.02, max_sweeps=100)
@@ -70,4 +76,4 @@ def first_ideal_points(design: Design) -> np.ndarray:
             raise not_on_one_scale(data, earlier, rest, cause)
         if other_level > level:
             x, level, flipped = other, other_level, flipped | {link.panel}
-    return x
+    return x[:, design.unit_legislators]

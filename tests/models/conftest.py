@@ -20,7 +20,7 @@ def kind(request):
 
 @pytest.fixture(scope="session", params=[*PRIOR_KINDS, "party-line", "wide"])
 def design(request, tiny):
-    """Each prior, levels both pinned and free, and two dimensions with a principal for every third seat."""
+    """Each prior, levels both pinned and free, and all options, with a principal for every third seat."""
     if request.param == "party-line":
         return make_design(with_positions(tiny, "party-line"), Prior(free_line=[2]))
     if request.param != "wide":
@@ -28,7 +28,11 @@ def design(request, tiny):
     signal = np.random.default_rng(0).integers(-1, 2, (tiny.sizes["rollcall"], 2), np.int8) * np.int8([0, 1])
     audience = (np.arange(tiny.sizes["seat"]) % 3 == 0).astype(int)
     data = tiny.assign(faction_signal=(("rollcall", "audience"), signal), faction_audience=("seat", audience))
-    return make_design(data, dimensions=2)
+    covariates = np.random.default_rng(1).normal(5, [1, 30], (tiny.sizes["seat"], 2))
+    data = data.assign(seat_covariates=(("seat", "covariate"), covariates)).assign_coords(
+        covariate=["a", "b"]
+    )
+    return make_design(data, Prior(dimensions=2, drift=True))
 
 
 @pytest.fixture(scope="session")

@@ -34,7 +34,7 @@ def fitted(votes, **options):
 
 def walk_of(data):
     (pull,) = make_design(data).loyalty
-    return data["seat_legislator"].values[pull.labels], pull.prior.spread
+    return data["seat_legislator"].values[pull.labels], pull.prior.inner
 
 
 def veterans(votes):

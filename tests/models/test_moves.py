@@ -8,6 +8,7 @@ which are measured from what the move proposes and not read from its code.
 import inspect
 import types
 from copy import copy
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -16,7 +17,7 @@ from scipy import optimize, stats
 
 from party_loyalty.models.kernel import lines, paths, responses
 from party_loyalty.models.kernel import rollcalls as rollcall_kernel
-from party_loyalty.models.priors import random_walk
+from party_loyalty.models.priors import random_walk, walks
 from party_loyalty.models.sampler.chain import Chain, warm_up
 from party_loyalty.models.sampler.moves import (
     dissenters,
@@ -74,8 +75,7 @@ class Bench:
         """In PyMC's logp. Its walks are in steps of unit variance, which the moves' are not."""
         logp = []
         for state in (self.state, other):
-            walks = zip(self.design.units, state.scales.values, strict=True)
-            volume = sum(np.log(state.scales.precision[units]).sum() / 2 for units, own in walks if len(own))
+            volume = np.log(state.scales.precision).sum() / 2
             logp.append(self._logp(self.design.to_point(state)) + volume)
         return logp[1] - logp[0]
 
@@ -182,7 +182,7 @@ def hold_joint(bench):
 
 
 def hold_rescale(bench):
-    for learned in bench.moves.rescales:
+    for learned in filter(None, [*bench.moves.rescales, bench.moves.drift]):
         step = copy(learned)
         step.__class__, entry = rescale.Rescale, step.scope.blocks.entry
 
@@ -196,16 +196,18 @@ def hold_rescale(bench):
             )
             return np.linalg.slogdet(np.array(ahead) - centre)[1]
 
-        free = np.flatnonzero(step.moving & (step.prior.group_of_scale == 1))
-        scales_of = lambda start, end, e=step.effect: end.scales.values[e]  # noqa: E731
-        bench.hold(move, len(step.moving), free, proposed=scales_of, jacobian=jacobian, group=1)
+        group = step.groups - 1
+        free = np.flatnonzero(step.moving & (step.prior.group_of_scale == group))
+        scales_of = lambda start, end, e=step.own: end.scales.values[e]  # noqa: E731
+        bench.hold(move, len(step.moving), free, proposed=scales_of, jacobian=jacobian, group=group)
 
 
 def hold_stretch(bench):
-    gained = bench.design.data.sizes["legislator"] - bench.design.data.sizes["rollcall"]
-    bench.hold_line(
-        gauge, lambda state, rng: gauge.move_gauge(bench.design, state, rng), lambda line, u: gained * u
-    )
+    """With drift, a second call stretches all the dimensions and their step."""
+    design = bench.design
+    for call, dimensions in enumerate([1, len(design.ideology)][: 1 + design.prior.drift]):
+        gained = dimensions * (design.priors[0].units - design.data.sizes["rollcall"])
+        bench.hold_line(gauge, partial(gauge.move_gauge, design), lambda line, u, n=gained: n * u, call)
 
 
 def hold_stragglers(bench):
@@ -217,8 +219,9 @@ def hold_dissenters(bench):
     """Any member will do. A rigged generator gives the first try its noise, and refuses the second."""
     design, state, whole = bench.design, bench.state, bench.chain.plan.whole
     step = copy(bench.moves.for_few[-1])
-    line = Careers(whole, 0, state.scales, whole.evaluate(state).seat).lines(np.array([3]))
-    path = dissenters._trace_path(design, state, 3, line, 0.1)
+    careers = Careers(whole, 0, state.scales, whole.evaluate(state).seat)
+    line = careers.lines(np.array([3]))
+    path = dissenters._trace_path(design, state, careers.anchor[3], line, 0.1)
     step.__class__, step.found = dissenters.Dissenters, [dissenters.Dissenter(path, line, 0.02)]
     assert len(path.rows) > 0
 
@@ -231,15 +234,16 @@ def hold_dissenters(bench):
 
 
 def hold_scales(bench):
-    """The first call moves each party's scales, and the second both levels together."""
-    for call in (0, 1) if bench.moves.rescales else ():
+    """Any drift is moved first. Then one call moves each party's scales, and one both levels together."""
+    drift = bench.design.prior.drift
+    for call in range(drift + 2 * bool(bench.moves.rescales)):
 
         def move(state, rng, call=call):
-            exact = types.SimpleNamespace(normal=lambda mean, sd: mean if call else overall.pop(0))
-            overall = [own[:2] for own in state.scales.values if len(own)]
+            exact = types.SimpleNamespace(normal=lambda mean, sd: mean if call > drift else overall.pop(0))
+            overall = [own[:2] for own in state.scales.values[1:]]
             return scales.move_scales(bench.design, state, exact)
 
-        bench.hold_line(random_walk, move, call=call)
+        bench.hold_line(walks, move, call=call)
 
 
 HOLDS = [
@@ -261,7 +265,7 @@ def test_a_move_keeps_the_pymc_posterior(bench, hold):
 
 def test_exact_draws_are_from_their_conditionals(bench):
     design, state, shared = bench.design, bench.state, bench.chain.plan.shared
-    last = np.arange(len(design.ideology)) == len(design.ideology) - 1
+    last = np.diag(np.arange(len(design.ideology)) == len(design.ideology) - 1)
     direction = np.random.default_rng(0).standard_normal(len(shared.entry))
     draws = [lambda sds: gauge.shift(design, state, sds * last)]
     if bench.moves.rescales:
@@ -269,7 +273,10 @@ def test_exact_draws_are_from_their_conditionals(bench):
 
         def overall(sds):
             values = [*state.scales.values[:-1], state.scales.values[-1].copy()]
-            mean, sd = design.effects[-1].prior.spread._overall_given(values[-1][2:])
+            prior = design.priors[-1]
+            while not isinstance(prior, random_walk.RandomWalk):
+                prior = prior.inner
+            mean, sd = prior._overall_given(values[-1][2:])
             values[-1][:2] = mean + sds * sd * np.array([0.6, 0.8])
             return state._replace(scales=design.scales(values))
 
@@ -352,7 +359,7 @@ def test_slice_sampling_keeps_its_density():
         (hold_dissenters, dissenters, "Dissenters", " - prior", dissenters),
         (hold_dissenters, paths, "step_along", " / here[i, 1 + i])", dissenters),
         (hold_stretch, gauge, "move_gauge", " - rows", gauge),
-        (hold_scales, random_walk, "_step_log_sd", " - offset / prior_sd**2", random_walk),
+        (hold_scales, walks, "step_log_sd", " - offset * prior_sd**-2", random_walk),
     ],
 )
 def test_deleting_a_term_is_caught(bench, monkeypatch, hold, module, name, term, user):

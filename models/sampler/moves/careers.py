@@ -29,10 +29,14 @@ class Careers:
         cast = np.concatenate([np.count_nonzero(block.vote, axis=0) for block in vote_blocks(design.data)])
         self.votes = np.bincount(self.legislator, cast, size).astype(np.int64)
 
-        placed = np.isin(blocks.entry, design.layout.entry[dimension])
-        mean = placed / np.bincount(blocks.legislator, placed)[blocks.legislator]
-        covariance = blocks.factor(scales, terms).solve(mean)
-        self.variance = np.bincount(blocks.legislator, mean * covariance, size)  # of a career's ideal point
+        # A drifting career is anchored at its middle term.
+        units = design.unit_legislators
+        terms_served = np.bincount(units)
+        middle = np.argsort(units, kind="stable")[terms_served.cumsum() - (terms_served + 1) // 2]
+        self.dimension, self.anchor = dimension, design.units[dimension].start + middle
+        placed = np.isin(blocks.entry, self.anchor).astype(float)
+        covariance = blocks.factor(scales, terms).solve(placed)
+        self.variance = np.bincount(blocks.legislator, placed * covariance, size)  # of the anchor
         self.direction = blocks.moved(
             np.zeros(len(design.mean)), covariance / self.variance[blocks.legislator]
         )

@@ -33,20 +33,25 @@ class Dissenter(NamedTuple):
 
 
 class Dissenters:
-    """Random-walk steps in the first dimension, for the members whose curvature is most absorbed."""
+    """Random-walk steps in the dimension of ``careers``, for the members whose curvature is most absorbed."""
 
     def __init__(self, regression: Regression, recent: list[State], careers: Careers) -> None:
         self.design = design = regression.scope.design
+        legislator, units = design.unit_legislators, design.units[careers.dimension]
+        seen = np.bincount(legislator, _unexplained_variance(design, recent, careers.dimension))
         # A straight line absorbs less than the roll calls do, so what warm-up saw of the member counts too.
-        looseness = np.sqrt(_unexplained_variance(design, recent) / careers.variance).clip(max=_LOOSEST)
-        shares = regression.absorbed_shares()[design.units[0]] * (looseness > MIN_LOOSENESS)
+        looseness = np.sqrt(seen / np.bincount(legislator) / careers.variance).clip(max=_LOOSEST)
+        shares = np.bincount(legislator, regression.absorbed_shares()[units]) / np.bincount(legislator)
+        shares *= looseness > MIN_LOOSENESS
         rollcalls = reduce(np.add, (state.rollcalls for state in recent)) / len(recent)
         budget = max(_SHARE_OF_ROLLCALLS * len(design.layout.vote), _LEAST_ROLLCALLS)
         centre, self.found = State(regression.members, rollcalls, regression.scales), list[Dissenter]()
-        for unit in np.argsort(-shares)[: np.count_nonzero(shares > MIN_ABSORBED)].tolist():
+        for one in np.argsort(-shares)[: np.count_nonzero(shares > MIN_ABSORBED)].tolist():
             if budget > 0:
-                line, sd = careers.lines(np.array([unit])), looseness[unit] * np.sqrt(careers.variance[unit])
-                self.found.append(Dissenter(_trace_path(design, centre, unit, line, sd), line, sd))
+                line, sd = careers.lines(np.array([one])), looseness[one] * np.sqrt(careers.variance[one])
+                self.found.append(
+                    Dissenter(_trace_path(design, centre, careers.anchor[one], line, sd), line, sd)
+                )
                 budget -= 5 + len(self.found[-1].path.rows)
 
     def __call__(self, state: State, rng: np.random.Generator) -> State:
@@ -76,14 +81,14 @@ class Dissenters:
         return State(members, rollcalls, state.scales)
 
 
-def _unexplained_variance(design: Design, states: list[State]) -> np.ndarray:
+def _unexplained_variance(design: Design, states: list[State], dimension: int) -> np.ndarray:
     """Of each ideal point over ``states``, apart from the shift and stretch of the scale."""
-    x = np.array([design.ideal_points(state.members)[0] for state in states])
+    x = np.array([design.ideal_points(state.members)[dimension] for state in states])
     x -= x.mean(axis=1, keepdims=True)
     return (x * (x.std() / x.std(axis=1, keepdims=True))).var(axis=0)
 
 
-def _trace_path(design: Design, centre: State, unit: int, line: Lines, sd: float) -> Path:
+def _trace_path(design: Design, centre: State, entry: int, line: Lines, sd: float) -> Path:
     vote, size = design.layout.vote, centre.rollcalls.shape[1]
     cast = np.sort(
         np.concatenate(
@@ -108,5 +113,7 @@ def _trace_path(design: Design, centre: State, unit: int, line: Lines, sd: float
         axis=1
     )
     rows, entries = cast[travel > _MIN_TRAVEL], line.members.indices.astype(np.int64)
-    blocks, low = design.layout.blocks[:, 1].searchsorted(rows, "right"), centre.members[unit] + grid[0]
-    return Path(unit, low, grid[1] - grid[0], entries, line.spells, rows, blocks, paths[travel > _MIN_TRAVEL])
+    blocks, low = design.layout.blocks[:, 1].searchsorted(rows, "right"), centre.members[entry] + grid[0]
+    return Path(
+        entry, low, grid[1] - grid[0], entries, line.spells, rows, blocks, paths[travel > _MIN_TRAVEL]
+    )

@@ -1,4 +1,7 @@
-"""Shift and stretch each dimension. Alpha and beta follow exactly, so only the priors have a say."""
+"""Shift, shear and stretch the ideal points. Alpha and beta follow exactly, so only the priors have a say.
+
+The dimensions are never rotated. That would change no quantity, and would spoil the moves learned in warm-up.
+"""
 
 import numpy as np
 
@@ -10,27 +13,34 @@ _SLICE_SDS = 8
 
 def move_gauge(design: Design, state: State, rng: np.random.Generator) -> State:
     dimensions = len(design.ideology)
-    state = shift(design, state, rng.standard_normal(dimensions))
+    state = shift(design, state, rng.standard_normal((dimensions, dimensions)))
     members, rollcalls = _squares(design, state)
     units, rows = design.ideology[0].prior.units, len(state.rollcalls)
     coefficients = np.column_stack(
-        [np.full(dimensions, units - rows), np.zeros(dimensions), members, rollcalls]
+        [np.full(dimensions, units - rows), np.zeros(dimensions), members.sum(axis=1), rollcalls]
     )
     width = np.full(dimensions, _SLICE_SDS / np.sqrt(2 * (units + rows)))
-    return stretch(design, state, slice_sample(coefficients, width, rng))
+    state = stretch(design, state, slice_sample(coefficients, width, rng))
+    if not design.prior.drift:
+        return state
+    return _stretch_with_drift(design, state, slice_sample(_drift_line(design, state), width[:1], rng)[0])
 
 
-def shift(design: Design, state: State, noise: np.ndarray) -> State:
-    """Shift each dimension in turn, by its Gaussian conditional's mean plus ``noise`` sds."""
-    members, rollcalls, steps = state.members.copy(), state.rollcalls.copy(), design.steps(state.members)
-    for k, (effect, at) in enumerate(zip(design.ideology, design.places, strict=False)):
-        alpha, beta, precision = rollcalls[:, 0], rollcalls[:, 1 + k], state.scales.precision[at]
-        unit_steps = effect.prior.steps @ np.ones(len(precision))
-        curvature = precision @ unit_steps**2 + design.rollcall_precision * (beta @ beta)
-        slope = -(precision * unit_steps) @ steps[at] - design.rollcall_precision * (alpha @ beta)
-        amount = slope / curvature + noise[k] / np.sqrt(curvature)
-        members[at] += amount
-        alpha += amount * beta
+def shift(design: Design, state: State, noise: np.ndarray | None = None) -> State:
+    """Add to each dimension k a constant, and then a multiple of each earlier one.
+
+    The j-th amount is its Gaussian conditional's mean plus ``noise[k, j]`` sds.
+    """
+    members, rollcalls, prior = state.members.copy(), state.rollcalls.copy(), design.ideology[0].prior
+    x, precision = design.ideal_points(members), design.ideal_points(state.scales.precision)[0]
+    for k, j in zip(*np.tril_indices(len(x)), strict=True):
+        added, other, beta = x[j - 1] if j else -np.ones(prior.units), rollcalls[:, j], rollcalls[:, 1 + k]
+        added_steps = prior.steps @ added
+        curvature = precision @ added_steps**2 + design.rollcall_precision * (beta @ beta)
+        slope = design.rollcall_precision * (other @ beta) - (precision * added_steps) @ (prior.steps @ x[k])
+        amount = slope / curvature - (0 if noise is None else noise[k, j]) / np.sqrt(curvature)
+        x[k] += amount * added
+        other -= amount * beta
     return State(members, rollcalls, state.scales)
 
 
@@ -44,13 +54,34 @@ def stretch(design: Design, state: State, log_factors: np.ndarray) -> State:
 
 def best_stretch(design: Design, state: State, *, by_volume: bool) -> State:
     """Stretch to the priors' mode or, counting the volume that a stretch gains, to where their mass lies."""
+    if design.prior.drift and by_volume:  # the walks' steps are stiff, and would hold the scale
+        volume, _, members, rollcalls = _drift_line(design, state).T
+        return _stretch_with_drift(design, state, _best_log_factor(volume, members, rollcalls)[0])
     members, rollcalls = _squares(design, state)
     volume = by_volume * (design.ideology[0].prior.units - len(state.rollcalls))
-    squared = (volume + np.sqrt(volume**2 + 4 * members * rollcalls)) / (2 * members)
-    return stretch(design, state, np.log(squared) / 2)
+    return stretch(design, state, _best_log_factor(volume, members.sum(axis=1), rollcalls))
+
+
+def _best_log_factor(volume: np.ndarray | int, members: np.ndarray, rollcalls: np.ndarray) -> np.ndarray:
+    return np.log((volume + np.sqrt(volume**2 + 4 * members * rollcalls)) / (2 * members)) / 2
+
+
+def _drift_line(design: Design, state: State) -> np.ndarray:
+    """The coefficients of the line along which all dimensions stretch, and the walks' step with them."""
+    (members, rollcalls), prior = _squares(design, state), design.priors[0]
+    starts = members[:, np.diff(prior.steps.indptr) == 1]
+    (offset,), (precision,) = state.scales.values[0] - prior.median_scales, prior.scale_sd**-2
+    volume = starts.size - state.rollcalls[:, 1:].size
+    return np.array([[volume - precision * offset, precision, starts.sum(), rollcalls.sum()]])
+
+
+def _stretch_with_drift(design: Design, state: State, log_factor: float) -> State:
+    drift, *others = state.scales.values
+    state = stretch(design, state, np.full(len(design.ideology), log_factor))
+    return state._replace(scales=design.scales([drift + log_factor, *others]))
 
 
 def _squares(design: Design, state: State) -> tuple[np.ndarray, np.ndarray]:
-    """The priors' sums of squares for each dimension's ideal points, and for its betas."""
-    members = design.ideal_points(state.scales.precision * design.steps(state.members) ** 2).sum(axis=1)
+    """The priors' squares of the ideal points' steps ``(dimension, unit)``, and their sums for each beta."""
+    members = design.ideal_points(state.scales.precision * design.steps(state.members) ** 2)
     return members, design.rollcall_precision * np.array([beta @ beta for beta in state.rollcalls.T[1:]])

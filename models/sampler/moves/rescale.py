@@ -5,10 +5,12 @@ votes pin down stay put and the others stretch with the prior, so the scales mov
 integrated out.
 """
 
+from itertools import product
+
 import numpy as np
 
 from party_loyalty.models.design import Scales, State
-from party_loyalty.models.kernel.votes import SLOPE, VALUE, member_slopes
+from party_loyalty.models.kernel.votes import SLOPE, VALUE, curvature_at, member_slopes
 from party_loyalty.models.sampler.member_blocks import Factor
 from party_loyalty.models.sampler.scope import Scope
 
@@ -16,40 +18,37 @@ _WIDER = 1.3
 
 
 class Rescale:
-    """For a ``scope`` of one effect. The approximation is from ``states``, and the scales from ``recent``."""
+    """For the effects of one prior. The approximation is from ``states``, the scales from ``recent``."""
 
     def __init__(self, scope: Scope, states: list[State], recent: list[State]) -> None:
-        design, blocks, (self.effect,) = scope.design, scope.blocks, scope.effects
-        self.scope, self.prior = scope, design.effects[self.effect].prior
-        self.seat_entry, (curvature,) = scope.layout.entry[self.effect], blocks.shape.term
+        design, blocks, first = scope.design, scope.blocks, scope.effects[0]
+        self.scope, self.own = scope, design.prior_of[first]
+        self.prior, entry = design.priors[self.own], scope.layout.entry
         terms = np.array([scope.evaluate(state).seat for state in states])
-        values = np.array([state.members[self.seat_entry] for state in states])
-        terms[:, SLOPE + self.effect] += terms[:, curvature] * values  # the slope where the value is zero
+        for e, f in product(scope.effects, repeat=2):  # the slopes where the values are zero
+            curvature = terms[:, curvature_at.py_func(len(entry), max(e, f), min(e, f))]
+            terms[:, SLOPE + e] += curvature * [state.members[entry[f]] for state in states]
         self.terms = terms.mean(axis=0)
-        self.pull = member_slopes(scope.layout.entry, self.terms, len(design.mean))[blocks.entry]
-        acts = self.seat_entry >= 0
-        self.weight = np.bincount(self.seat_entry[acts], self.terms[curvature, acts])[blocks.entry]
+        self.pull = member_slopes(entry, self.terms, len(design.mean))[blocks.entry]
+        self.curvature = scope.vote_curvature(self.terms)[blocks.entry]
 
-        scale = self.prior.scale_of_step[blocks.entry - design.places[self.effect].start]
+        scale = self.prior.scale_of_step[(blocks.entry - design.places[first].start) % self.prior.units]
         self.row_group, self.groups = self.prior.group_of_scale[scale], self.prior.group_of_scale.max() + 1
-        self.seat_group = self.prior.group_of_scale[
-            self.prior.scale_of_step[design.effects[self.effect].unit]
-        ]
-        scales, seen = states[-1].scales, np.array([state.scales.values[self.effect] for state in recent])
-        learned = (
-            1 - (scales.precision * blocks.step_variances(blocks.factor(scales, self.terms)))[blocks.entry]
-        )
-        information = 2 * np.bincount(scale, learned**2, len(self.prior.median_scales))
+        self.seat_group = self.prior.group_of_scale[self.prior.scale_of_step[design.effects[first].unit]]
+        scales, seen = states[-1].scales, np.array([state.scales.values[self.own] for state in recent])
+        learned = 1 - scales.precision * blocks.step_variances(blocks.factor(scales, self.terms))
+        learned *= scales.precision != self._with(scales, scales.values[self.own] + 1).precision
+        information = 2 * np.bincount(scale, learned[blocks.entry] ** 2, len(self.prior.median_scales))
         self.moving = (information > 0) & (self.prior.group_of_scale >= 0)
         self.tension = design.steps(np.mean([state.members for state in recent], axis=0))[blocks.ties.step]
         self.ties, first = np.unique(blocks.ties.step, return_index=True)
         self.tie_group = self.row_group[blocks.ties.row[first]]
         self.centre = seen.mean(axis=0)
-        self.sd = _WIDER * np.sqrt((1 / (information + design.prior.party_sd**-2) + seen.var(axis=0)) / 2)
+        self.sd = _WIDER * np.sqrt((1 / (information + self.prior.scale_sd**-2) + seen.var(axis=0)) / 2)
 
     def __call__(self, state: State, terms: np.ndarray, rng: np.random.Generator) -> tuple[State, np.ndarray]:
         """Propose scales as warm-up saw them, and accept by group. Takes and returns the seats' terms."""
-        scope, group, old = self.scope, self.prior.group_of_scale, state.scales.values[self.effect]
+        scope, group, old = self.scope, self.prior.group_of_scale, state.scales.values[self.own]
         new = np.where(self.moving, self.centre + self.sd * rng.standard_normal(len(old)), old)
         scales, steps = self._with(state.scales, new), scope.design.steps(state.members)
         steps[scope.blocks.ties.step] = self.tension  # frozen, as the blocks leave the ties' curvature out
@@ -72,18 +71,14 @@ class Rescale:
         return moved, np.where(accepted[self.seat_group], new_terms, terms)
 
     def _with(self, scales: Scales, own: np.ndarray) -> Scales:
-        return self.scope.design.scales(
-            [own if e == self.effect else of for e, of in enumerate(scales.values)]
-        )
+        return self.scope.design.scales([own if e == self.own else of for e, of in enumerate(scales.values)])
 
     def _approximate(
         self, members: np.ndarray, steps: np.ndarray, scales: Scales
     ) -> tuple[Factor, np.ndarray]:
         """The approximate posterior under these scales, and the step to its centre in sds."""
         entry, factor = self.scope.blocks.entry, self.scope.blocks.factor(scales, self.terms)
-        slopes = (
-            self.pull - self.weight * members[entry] + self.scope.design.prior_slopes(steps, scales)[entry]
-        )
+        slopes = self.pull - self.curvature @ members + self.scope.design.prior_slopes(steps, scales)[entry]
         return factor, factor.whiten(slopes)
 
     def _log_prior(self, state: State) -> np.ndarray:

@@ -10,9 +10,9 @@ from party_loyalty.models.sampler.member_blocks import step_pairs
 
 def move_scales(design: Design, state: State, rng: np.random.Generator) -> State:
     squares = design.steps(state.members) ** 2
-    parts = zip(design.effects, state.scales.values, design.places, strict=True)
+    parts = zip(design.priors, state.scales.values, design.by_prior(squares), strict=True)
     return state._replace(
-        scales=design.scales([e.prior.move_scales(own, squares[at], rng) for e, own, at in parts])
+        scales=design.scales([prior.move_scales(own, part, rng) for prior, own, part in parts])
     )
 
 
