@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.data_prep.blocks import Principal, principals, seat_legislators, seat_parties, vote_blocks
-from party_loyalty.data_prep.party_line import party_line_terms
+from party_loyalty.data_prep.blocks import Principal, principals, seat_legislators, vote_blocks
+from party_loyalty.data_prep.party_line import hears_party_line
 from party_loyalty.models.priors import base
 from party_loyalty.models.priors.covariates import with_covariates
 from party_loyalty.models.priors.drift import Drift
@@ -68,7 +68,7 @@ def _loyalty(data: xr.Dataset, seats: pd.DataFrame, prior: Prior, principal: Pri
     if not heard.any():
         return None
     prefix, kind = principal.prefix, import_module(f"{base.__package__}.{prior.kind.replace('-', '_')}")
-    seats = seats.assign(party_line=_hears_party_line(data) & (not prefix))[heard]
+    seats = seats.assign(party_line=hears_party_line(data, prefix))[heard]
     on_pull = kind.on_loyalty(seats, prior, prefix)
     if "seat_covariates" in data:
         covariates = pd.DataFrame(
@@ -77,11 +77,6 @@ def _loyalty(data: xr.Dataset, seats: pd.DataFrame, prior: Prior, principal: Pri
         on_pull = with_covariates(on_pull, seats, covariates, prior, prefix)
     unit = np.where(heard, np.cumsum(heard) - 1, -1)
     return Loyalty(f"{prefix}pull", f"{prefix}seat", np.flatnonzero(heard), unit, on_pull, principal)
-
-
-def _hears_party_line(data: xr.Dataset) -> np.ndarray:
-    congress = np.searchsorted(data["congress"].values, data["seat_congress"].values)
-    return party_line_terms(data)[congress, seat_parties(data)]
 
 
 def _spells(data: xr.Dataset) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Simulated chambers with known ideal points and loyalties."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty.data_prep.assembly import SourceTerm, assemble
+from party_loyalty.data_prep.covariates import with_covariates
+from party_loyalty.data_prep.principals import with_principal
 from party_loyalty.data_prep.signals import with_positions
 from party_loyalty.models.design import Design, State, make_design
 from party_loyalty.models.posterior.predictor import predictor_blocks
@@ -46,6 +49,10 @@ def simulate(
     turnover: float = 0.15,
     absence: float = 0.03,
     prior: str | Prior = "random-walk",
+    dimensions: int | None = None,
+    drift: bool | None = None,
+    principals: Sequence[str] = (),
+    covariates: int = 0,
     seed: int = 0,
 ) -> Chamber:
     """A two-party chamber with ``legislators`` seats and ``rollcalls`` votes in each Congress.
@@ -69,6 +76,14 @@ def simulate(
         The share of votes not cast.
     prior : str or Prior
         ``"random-walk"``, ``"independent"``, ``"none"``, or a ``Prior`` with other numbers.
+    dimensions : int, optional
+        Of ideology. Those after the first cut across the parties.
+    drift : bool, optional
+        Let ideal points follow a random walk, whose step is the prior's median.
+    principals : list of str
+        Names of further principals. Each asks everyone for a random side on ``signal_share`` of the votes.
+    covariates : int
+        How many standard normal covariates, ``z1``, ``z2``, ..., shift loyalty.
     seed : int
         Of the random numbers.
 
@@ -103,7 +118,8 @@ def simulate(
         "evidence": "simulated",
     }
     data = with_positions(data, pd.DataFrame(positions) if len(row) else [])
-    design = make_design(data, replace(as_prior(prior), level_sd=0))
+    data = _with_others(data, principals, covariates, signal_share, rng)
+    design = make_design(data, replace(as_prior(prior, dimensions, drift), level_sd=0))
     state = draw_from_prior(design, rng, median_scales=True)
     further = len(design.ideology) - 1
     starts = np.vstack([x, rng.normal(0, 1, (further, len(x)))])
@@ -154,6 +170,19 @@ def draw_from_prior(design: Design, rng: np.random.Generator, *, median_scales: 
     rollcalls = rng.normal(0, design.prior.rollcall_sd, (1 + len(design.ideology), len(design.layout.vote)))
     values, scales = zip(draw(design.priors[0], len(design.ideology)), *pulls, strict=True)
     return State(np.concatenate(values), rollcalls.T.copy(), design.scales(scales))
+
+
+def _with_others(
+    data: xr.Dataset, principals: Sequence[str], covariates: int, share: float, rng: np.random.Generator
+) -> xr.Dataset:
+    rollcalls = pd.DataFrame({"congress": data["rollcall_congress"], "rollcall": data["rollnumber"]})
+    for name in [principals] if isinstance(principals, str) else principals:
+        spoken = rollcalls[rng.random(len(rollcalls)) < share]
+        table = spoken.assign(direction=rng.choice(["yea", "nay"], len(spoken)), evidence="simulated")
+        data = with_principal(data, name, table)
+    seats = pd.DataFrame({key: data[f"seat_{key}"] for key in ("legislator", "congress")})
+    values = {f"z{k + 1}": rng.standard_normal(len(seats)) for k in range(covariates)}
+    return with_covariates(data, seats.assign(**values)) if values else data
 
 
 def _empty_chamber(

@@ -31,13 +31,18 @@ def with_settled_levels[T](design: Design, fit: Callable[[Design, Watch], T]) ->
 
     The strain can lie far from the peak, so ``fit`` shows its members to the watch, which may start it again.
     """
-    pinned = set(party_line_congresses(design.data))
-    if design.prior.free_line is not None or not (pinned and design.loyalty):
+    lines = {
+        e: set(party_line_congresses(design.data, effect.principal.prefix))
+        for e, effect in zip(design.pulls, design.loyalty, strict=True)
+    }
+    if design.prior.free_line is not None or not any(lines.values()):
         return fit(design, lambda members: None)
 
     def strained(members: np.ndarray) -> set[int]:
-        tilt = tilts(design, members)
-        return {int(congress) for congress, _ in tilt.index[tilt > MOST_TILT]} & pinned
+        found = [(tilts(design, members, e), pinned) for e, pinned in lines.items() if pinned]
+        return {
+            int(term) for tilt, pinned in found for term, _ in tilt.index[tilt > MOST_TILT] if term in pinned
+        }
 
     def watch(members: np.ndarray) -> None:
         if found := strained(members) - free:
@@ -53,10 +58,10 @@ def with_settled_levels[T](design: Design, fit: Callable[[Design, Watch], T]) ->
             free.update(strain.args)
 
 
-def tilts(design: Design, members: np.ndarray) -> pd.Series:
-    """By Congress and party."""
-    seats, dimensions = design.loyalty[0].labels, len(design.ideology)
-    values = pd.DataFrame(members[design.layout.entry[: dimensions + 1, seats]].T)
+def tilts(design: Design, members: np.ndarray, effect: int = -1) -> pd.Series:
+    """Of a pull, by Congress and party."""
+    seats, dimensions = design.effects[effect].labels, len(design.ideology)
+    values = pd.DataFrame(members[design.layout.entry[[*range(dimensions), effect]][:, seats]].T)
 
     def tilt(caucus: pd.DataFrame) -> float:
         x, pull = np.hsplit((caucus - caucus.mean()).to_numpy(), [dimensions])

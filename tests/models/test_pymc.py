@@ -48,7 +48,7 @@ def test_the_pymc_model_is_the_samplers_and_the_predictors(design, model):
     blocks = predictor_blocks(design.data, estimates)
     likelihood = sum(log_ndtr((block.vote * z)[block.vote != 0]).sum() for block, z in blocks)
     assert likelihood == pytest.approx(ours - design.log_prior(states[0]), rel=1e-5)
-    for variable in model.deterministics:
+    for variable in (of for of in model.deterministics if "ideal_point" not in of.name):  # not standardised
         value = variable.eval(
             {model[n]: v for n, v in point.items()}, mode="FAST_COMPILE", on_unused_input="ignore"
         )
