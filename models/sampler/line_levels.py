@@ -39,10 +39,11 @@ def with_settled_levels[T](design: Design, fit: Callable[[Design, Watch], T]) ->
         return fit(design, lambda members: None)
 
     def strained(members: np.ndarray) -> set[int]:
-        found = [(tilts(design, members, e), pinned) for e, pinned in lines.items() if pinned]
-        return {
-            int(term) for tilt, pinned in found for term, _ in tilt.index[tilt > MOST_TILT] if term in pinned
-        }
+        found = set[int]()
+        for e in (e for e in lines if lines[e]):
+            tilt = tilts(design, members, e)
+            found |= {int(congress) for congress, _ in tilt.index[tilt > MOST_TILT]} & lines[e]
+        return found
 
     def watch(members: np.ndarray) -> None:
         if found := strained(members) - free:
