@@ -12,7 +12,7 @@ from pyarrow import parquet
 from party_loyalty.analysis.scores.descriptions import describe
 from party_loyalty.analysis.scores.tidy import tidy_draws
 from party_loyalty.data_prep.files.writing import atomic, write_csv
-from party_loyalty.folders.contents import RUN_FILES, is_run
+from party_loyalty.folders.contents import is_run, run_files
 from party_loyalty.run import Run, open_run
 
 
@@ -50,7 +50,7 @@ def export(
     path = Path(path).expanduser()
     if path.is_dir() or path.suffix.lower() not in _WRITERS:
         raise ValueError(f"{path}: the output must be a file that ends in one of {', '.join(_WRITERS)}")
-    if path.resolve().name.lower() in RUN_FILES and is_run(path.resolve().parent):
+    if path.resolve().name.lower() in run_files(path.resolve().parent) and is_run(path.resolve().parent):
         raise FileExistsError(f"{path} is part of a run; name another file")
     if path.exists() and not overwrite:
         raise FileExistsError(f"{path} exists; pass --overwrite to replace it")

@@ -10,8 +10,8 @@ from typing import Any
 
 import xarray as xr
 
-from party_loyalty.analysis.naming import ChamberWords
-from party_loyalty.analysis.scores.identification import check_identification
+from party_loyalty.analysis.scores.identification import check_principals
+from party_loyalty.analysis.scores.survival import obstacle
 from party_loyalty.data_prep.covariates import with_covariates
 from party_loyalty.data_prep.dataset import provenance, validate
 from party_loyalty.data_prep.files.tables import Source
@@ -64,7 +64,8 @@ def fit(
         Pr(i votes yea on j) = Phi(beta[j] * x[i] - alpha[j] + (party_level + delta[i]) * signal[i, j])
 
     ``x`` is the ideal point, and ``signal`` is the position of the member's party: +1, -1 or 0. Loyalty is
-    ``100 * Phi(delta)``, so 50 is the average co-partisan. The chains run until they converge.
+    ``100 * Phi(delta)``, so 50 is the average co-partisan. The chains run until they converge. A
+    quick mode with one more dimension then shows how well the scores survive it, in ``run.survival``.
 
     Parameters
     ----------
@@ -127,9 +128,9 @@ def fit(
     if covariates is not None:
         data = with_covariates(data, covariates)
     built_in = model is None and isinstance(prior, str | Prior) and as_prior(prior).kind != "none"
-    identification = check_identification(data, prior) if built_in else None
-    if progress and identification is not None:
-        for line in unsupported_lines(identification, ChamberWords.of(data)):
+    identifications = check_principals(data, prior) if built_in else {}
+    if progress:
+        for line in unsupported_lines(data, identifications):
             print(line, file=sys.stderr)
     tree = sample_posterior(
         data,
@@ -146,8 +147,8 @@ def fit(
         progress=progress,
     )
     run = Run(data, tree, {})
-    if identification is not None:
-        run.identification = identification
+    if identifications:
+        run.identifications = identifications
     run.info = {
         "format_version": FORMAT_VERSION,
         "options": {
@@ -164,7 +165,10 @@ def fit(
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
         **provenance(data),
         "diagnostics": run.diagnostics,
-        "seconds": round(time.perf_counter() - started, 2),
+        "survival": None,
     }
+    if run.method != "mode" and not obstacle(run):
+        run.check_survival()
+    run.info["seconds"] = round(time.perf_counter() - started, 2)
     run.warn_if_unconverged()
     return run

@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import pandas as pd
+
 from party_loyalty.analysis.checks.loo import leave_one_out
 from party_loyalty.analysis.report import render_report
 from party_loyalty.analysis.scores.fit import Fit
+from party_loyalty.analysis.scores.survival import COLUMNS, survival_table
 from party_loyalty.data_prep.files.writing import write_csv, write_netcdf, write_text
+from party_loyalty.folders.contents import COEFFICIENTS
 from party_loyalty.folders.formats import current_info, read_run, run_folder
 from party_loyalty.folders.replacing import check_destination, new_run
 from party_loyalty.models.posterior.names import with_keys
@@ -20,8 +24,9 @@ from party_loyalty.summary import summarise
 class Run(Fit):
     """A fitted model, from ``fit`` or ``open_run``.
 
-    Its tables are ``scores``, by seat, and ``rollcalls``. A seat's ``loyalty`` is the posterior mean of ``100
-    * Phi(delta)``, where ``delta`` is its pull less the mean of its party in that term.
+    Its tables are ``scores``, by seat, ``rollcalls``, the covariates' ``coefficients``, the steps of any
+    ``drift``, and ``survival``. A seat's ``loyalty`` is the posterior mean of ``100 * Phi(delta)``, where
+    ``delta`` is its pull less the mean of its party in that term.
 
     Attributes
     ----------
@@ -47,8 +52,39 @@ class Run(Fit):
     info: dict[str, Any]
     folder: Path | None = None
 
+    @property
+    def survival(self) -> pd.DataFrame | None:
+        """The result of ``check_survival`` as ``info`` records it, or None. Nothing is fitted here."""
+        if (rows := self.info.get("survival")) is None:
+            return None
+        self.warn_if_unconverged()
+        return pd.DataFrame(rows, columns=COLUMNS).astype({"correlation": float, "spread": float})
+
+    def check_survival(self) -> pd.DataFrame:
+        """Fit a mode with one more dimension, and record how the scores fare. A sampled ``fit`` has done so.
+
+        A row per principal, Congress and party has the members ``scored``, the ``correlation`` of their two
+        deltas, the share of their sd that remains (``spread``), and the ``verdicts`` and
+        ``surviving_verdicts``. They "mostly survive" if ``correlation * min(spread, 1) >= 0.5``.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> import party_loyalty as pl
+        >>> data = pl.simulate(40, 100, 2, signal_share=0.4).data
+        >>> run = pl.fit(data, method="mode", progress=False)
+        >>> run.survival is None, len(run.check_survival())
+        (True, 4)
+        """
+        table = survival_table(self).round(4)
+        self.info = self.info | {"survival": json.loads(table.to_json(orient="records"))}
+        return table
+
     def summary(self) -> str:
-        """The biggest rebels and loyalists, the diagnostics, and what the positions rest on.
+        """The biggest rebels and loyalists, the diagnostics, and what the scores and positions rest on.
 
         Returns
         -------
@@ -112,9 +148,12 @@ class Run(Fit):
         """
         folder = check_destination(folder, overwrite=overwrite)
         info = current_info(self.data, self.posterior, self.info)
+        info["coefficients"] = COEFFICIENTS if len(self.coefficients) else None
         with new_run(folder, overwrite=overwrite) as scratch:
             write_csv(self.scores, scratch / "scores.csv", float_format="%.6g")
             write_csv(self.rollcalls, scratch / "rollcalls.csv", float_format="%.6g")
+            if info["coefficients"]:
+                write_csv(self.coefficients, scratch / COEFFICIENTS, float_format="%.6g")
             write_netcdf(with_keys(self.posterior), scratch / "posterior.nc")
             write_netcdf(self.data, scratch / "data.nc")
             write_text(render_report(self, info), scratch / "report.html")

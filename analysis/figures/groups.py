@@ -8,21 +8,32 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import gaussian_kde
 
-from party_loyalty.analysis.figures.marks import FIGURE_DRAWS
+from party_loyalty.analysis.figures.marks import FIGURE_DRAWS, ideal_point_label
 from party_loyalty.analysis.figures.style import GREY, INK, ORANGE, TEXT_WIDTH, journal_style
 from party_loyalty.analysis.labels import label
 from party_loyalty.analysis.rivals.measures import seats_with_rivals
 from party_loyalty.analysis.rivals.unity import party_unity
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.logit import Group, group_sample
-from party_loyalty.analysis.scores.members import ideal_point_draws, interval, scored_seats
+from party_loyalty.analysis.scores.members import (
+    ideal_point_column,
+    ideal_point_draws,
+    interval,
+    scored_seats,
+)
 
 _REST = "Rest of the party"
 
 
 @journal_style()
 def plot_group_violins(
-    run: Fit, group: Group, *, name: str = "Group", congress: int | None = None, among: Group | None = None
+    run: Fit,
+    group: Group,
+    *,
+    name: str = "Group",
+    congress: int | None = None,
+    among: Group | None = None,
+    dimension: int = 1,
 ) -> Figure:
     """Figure 1. Ideal points, with 95% intervals, and party unity scores, inside and outside a group.
 
@@ -38,6 +49,8 @@ def plot_group_violins(
         By default the last.
     among : list, DataFrame, path or str, optional
         Compare only with these legislators, such as those re-elected.
+    dimension : int
+        Of the ideal points, from 1.
 
     Returns
     -------
@@ -57,10 +70,9 @@ def plot_group_violins(
     x = seats["in_group"] + np.random.default_rng(0).uniform(-0.22, 0.22, len(seats))
     figure = Figure((TEXT_WIDTH, 3))
     left, right = figure.subplots(1, 2)
-    left.vlines(
-        x, *interval(ideal_point_draws(run, seats, FIGURE_DRAWS)), color=INK, linewidth=0.4, alpha=0.6
-    )
-    for axes, measure in [(left, "ideal_point"), (right, "party_unity")]:
+    ends = interval(ideal_point_draws(run, seats, FIGURE_DRAWS, dimension=dimension))
+    left.vlines(x, *ends, color=INK, linewidth=0.4, alpha=0.6)
+    for axes, measure in [(left, ideal_point_column(run, dimension)), (right, "party_unity")]:
         sides = [values.to_numpy() for _, values in seats.groupby("in_group")[measure]]
         violins = axes.violinplot(sides, [0, 1], widths=0.8, showextrema=False)["bodies"]
         for body, color in zip(violins, (GREY, ORANGE), strict=True):
@@ -69,7 +81,8 @@ def plot_group_violins(
         axes.set_xticks(
             [0, 1], [f"{side}\n(n = {len(v)})" for side, v in zip((_REST, name), sides, strict=True)]
         )
-        axes.set_ylabel(label(measure))
+    left.set_ylabel(ideal_point_label(run, dimension))
+    right.set_ylabel(label("party_unity"))
     return figure
 
 
@@ -83,6 +96,8 @@ def plot_group_densities(
     among: Group | None = None,
 ) -> Figure:
     """Figure 2. Each measure's density inside and outside each group, with a tick per member.
+
+    Loyalty is to the first principal.
 
     Parameters
     ----------

@@ -5,13 +5,27 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from party_loyalty.analysis.figures.marks import FIGURE_DRAWS, cloud, party_key, reference_line, trend
+from party_loyalty.analysis.figures.marks import (
+    FIGURE_DRAWS,
+    cloud,
+    ideal_point_label,
+    loyalty_label,
+    party_key,
+    reference_line,
+    trend,
+)
 from party_loyalty.analysis.figures.style import GREY, TEXT_WIDTH, journal_style, party_name, party_styles
 from party_loyalty.analysis.labels import label
 from party_loyalty.analysis.rivals.measures import seats_with_rivals
 from party_loyalty.analysis.rivals.rank_gaps import rank_gaps
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.analysis.scores.members import ideal_point_draws, interval, loyalty_draws, scored_seats
+from party_loyalty.analysis.scores.members import (
+    ideal_point_column,
+    ideal_point_draws,
+    interval,
+    loyalty_draws,
+    scored_seats,
+)
 
 
 @journal_style()
@@ -19,7 +33,8 @@ def plot_measure_matrix(run: Fit, *, measures: pd.DataFrame | None = None) -> Fi
     """Figure 3. The three measures and extremism against each other, pooled over Congresses.
 
     Above the diagonal is the correlation of the plotted scores, and the 95% interval of the correlation from
-    draw to draw, which is nearer zero because draws are noisier than their means.
+    draw to draw, which is nearer zero because draws are noisier than their means. Loyalty is to the
+    first principal, and extremism is on the first dimension.
 
     Parameters
     ----------
@@ -77,7 +92,8 @@ def _correlations(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 def plot_rank_gaps(run: Fit, measure: str = "party_unity", *, measures: pd.DataFrame | None = None) -> Figure:
     """Figure 4. Percentile on a rival measure minus percentile on loyalty, within party, by Congress.
 
-    Below zero the rival underrates a member. The curves have 95% posterior bands.
+    Below zero the rival underrates a member. The curves have 95% posterior bands. Loyalty is to the first
+    principal.
 
     Parameters
     ----------
@@ -121,14 +137,14 @@ def plot_rank_gaps(run: Fit, measure: str = "party_unity", *, measures: pd.DataF
     for place in range(len(congresses), len(grid)):
         grid[place].remove()
         grid[place - columns].tick_params(labelbottom=True)
-    figure.supxlabel("Ideal point")
+    figure.supxlabel(ideal_point_label(run))
     figure.supylabel(f"{label(measure)} minus IRT loyalty, in percentiles")
     figure.legend(handles=party_key(styles), loc="outside upper left", ncols=4)
     return figure
 
 
 @journal_style()
-def plot_loyalty_by_control(run: Fit) -> Figure:
+def plot_loyalty_by_control(run: Fit, *, principal: str | None = None, dimension: int = 1) -> Figure:
     """Figure 6. Loyalty against ideal point, for each party in the majority and out of it.
 
     Each seat has its 95% interval, and each curve its 95% posterior band. Scores are within party and
@@ -138,6 +154,10 @@ def plot_loyalty_by_control(run: Fit) -> Figure:
     ----------
     run : Run
         From ``fit`` or ``open_run``.
+    principal : str, optional
+        The name of a further principal; by default the first.
+    dimension : int
+        Of the ideal points, from 1.
 
     Returns
     -------
@@ -151,7 +171,7 @@ def plot_loyalty_by_control(run: Fit) -> Figure:
     >>> figure = pl.analysis.plot_loyalty_by_control(run)
     >>> pl.analysis.save_figure(figure, "loyalty_by_control")
     """
-    seats = scored_seats(run)
+    seats, ideal_point = scored_seats(run, principal=principal), ideal_point_column(run, dimension)
     styles = party_styles(seats["party"])
     figure = Figure((TEXT_WIDTH, 0.4 + 2.3 * len(styles)))
     grid = figure.subplots(len(styles), 2, sharex="row", sharey=True, squeeze=False)
@@ -162,12 +182,12 @@ def plot_loyalty_by_control(run: Fit) -> Figure:
             if caucus.empty:
                 axes.text(0.5, 0.5, "In no Congress of this fit", ha="center", transform=axes.transAxes)
                 continue
-            x, ends = caucus["ideal_point"].to_numpy(), (caucus["loyalty_low"], caucus["loyalty_high"])
+            x, ends = caucus[ideal_point].to_numpy(), (caucus["loyalty_low"], caucus["loyalty_high"])
             cloud(axes, x, caucus["loyalty"], styles[party], ends=ends)
-            trend(axes, x, loyalty_draws(run, caucus, FIGURE_DRAWS), styles[party])
+            trend(axes, x, loyalty_draws(run, caucus, FIGURE_DRAWS, principal=principal), styles[party])
             reference_line(axes, 50)
-        row[0].set(ylabel=label("loyalty"), ylim=(0, 100))
+        row[0].set(ylabel=loyalty_label(run, principal), ylim=(0, 100))
         row[0].xaxis.set_major_locator(MaxNLocator(6))
-    figure.supxlabel("Ideal point")
+    figure.supxlabel(ideal_point_label(run, dimension))
     figure.suptitle("Loyalty is standing within party and Congress: compare the panels' shapes, not levels.")
     return figure

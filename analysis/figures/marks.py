@@ -7,7 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from party_loyalty.analysis.figures.style import GREY, party_name
+from party_loyalty.analysis.labels import label
+from party_loyalty.analysis.naming import followed, principal_prefix
+from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.members import interval
+from party_loyalty.data_prep.blocks import principals
 
 FIGURE_DRAWS = 400
 _BANDWIDTH = 0.5  # of the sd of the points
@@ -37,6 +41,16 @@ def trend(axes: Axes, x: np.ndarray, draws: np.ndarray, style: dict[str, Any]) -
     curves = draws @ (weights / weights.sum(axis=1, keepdims=True)).T
     axes.fill_between(grid, *interval(curves), color=style["color"], alpha=0.45, linewidth=0, zorder=3)
     axes.plot(grid, curves.mean(axis=0), color="black", linestyle=style["linestyle"], linewidth=1, zorder=4)
+
+
+def loyalty_label(run: Fit, principal: str | None = None) -> str:
+    """It says to whom, if the fit has several principals."""
+    whom = f" to {followed(run.data, principal_prefix(run.data, principal))}"
+    return label("loyalty") + (whom if len(principals(run.data)) > 1 else "")
+
+
+def ideal_point_label(run: Fit, dimension: int = 1) -> str:
+    return label("ideal_point") + (f" on dimension {dimension}" if "ideal_point_2" in run.estimates else "")
 
 
 def reference_line(axes: Axes, level: float) -> None:

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from party_loyalty.analysis.figures.marks import reference_line
+from party_loyalty.analysis.figures.marks import loyalty_label, reference_line
 from party_loyalty.analysis.figures.style import (
     GREY,
     INK,
@@ -20,7 +20,6 @@ from party_loyalty.analysis.figures.style import (
     party_name,
     party_styles,
 )
-from party_loyalty.analysis.labels import label
 from party_loyalty.analysis.scores.averages import party_averages
 from party_loyalty.analysis.scores.comparisons import member_seats
 from party_loyalty.analysis.scores.fit import Fit
@@ -72,7 +71,7 @@ def plot_party_averages(run: Fit, placebo_averages: pd.DataFrame) -> Figure:
 
 
 @journal_style()
-def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
+def plot_members(run: Fit, members: Member | Sequence[Member], *, principal: str | None = None) -> Figure:
     """Figure 7. The loyalty of members, given by name or identifier, with 95% intervals.
 
     A path shows standing within the party, without what the whole party shares. ``circular`` scores are
@@ -84,6 +83,8 @@ def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
         From ``fit`` or ``open_run``.
     members : list
         Identifiers or names.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -98,7 +99,7 @@ def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
     >>> pl.analysis.save_figure(figure, "members")
     """
     members = [members] if isinstance(members, str | int | np.integer) else members
-    careers = [member_seats(run, member) for member in members]
+    careers = [member_seats(run, member, principal=principal) for member in members]
     if not careers:
         raise ValueError("name at least one member")
     styles = party_styles(run.scores["party"])
@@ -109,7 +110,7 @@ def plot_members(run: Fit, members: Member | Sequence[Member]) -> Figure:
         last = career.iloc[-1]
         about = "-".join(filter(None, ["/".join(career["party"].unique()), last.get("state")]))
         axes.set(title=f"{last['name']} ({about})", ylim=(0, 100))
-    _finish(figure, f"{label('loyalty')} within party")
+    _finish(figure, f"{loyalty_label(run, principal)} within party")
     return figure
 
 

@@ -31,7 +31,8 @@ class Careers:
 def careers(scores: pd.DataFrame, independent_sd: float | None) -> Careers:
     """From ``delta`` and ``delta_sd``, fitted under the random walk or else under ``N(0, independent_sd^2)``.
 
-    The posterior is taken to be normal. A walk's precision is tridiagonal, so the sds fix all of it.
+    The posterior is taken to be normal. A walk's precision is tridiagonal, so the sds fix all of it. Where
+    covariates moved the prior, ``prior_mean`` is the part of ``delta`` that they account for.
     """
     party = ["chamber", "party"] if "chamber" in scores else ["party"]
     seats = scores.reset_index(drop=True).dropna(subset=["delta", "delta_sd"])
@@ -41,7 +42,8 @@ def careers(scores: pd.DataFrame, independent_sd: float | None) -> Careers:
     elapsed = seats.groupby("career")["congress"].diff().to_numpy(float, na_value=np.nan)
     later = ~np.isnan(elapsed)
     parties = seats.groupby(party, dropna=False, observed=True).ngroup().to_numpy()
-    variance = _walk_variances(mean, spread, elapsed, parties)
+    own = mean - np.asarray(seats.get("prior_mean", 0.0))
+    variance = _walk_variances(own, spread, elapsed, parties)
 
     if independent_sd is None:
         prior = walk_precision(variance, later)
@@ -51,7 +53,7 @@ def careers(scores: pd.DataFrame, independent_sd: float | None) -> Careers:
     else:
         prior, total = sparse.eye_array(len(seats)) / independent_sd**2, 1 / spread
     precision = np.maximum(total - prior.diagonal(), _LEAST_PRECISION)
-    pull = prior @ mean + precision * mean
+    pull = prior @ own + precision * mean
     if "circular" in seats:
         kept = ~seats["circular"].isin([True]).to_numpy()
         precision, pull = precision * kept, pull * kept

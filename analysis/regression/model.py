@@ -13,8 +13,9 @@ from party_loyalty.analysis.regression.estimation import FAMILIES, NODES, Estima
 from party_loyalty.analysis.regression.formula import Design, Formula
 from party_loyalty.analysis.regression.sample import Sample, count_causes, join, read_outcomes
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.analysis.scores.keys import KEYS, describe_row, keys_as_columns
+from party_loyalty.analysis.scores.keys import KEYS, describe_row, find_seats, keys_as_columns
 from party_loyalty.data_prep.files.tables import Source
+from party_loyalty.models.posterior.levels import Caucuses
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,11 +87,13 @@ def regress(
     formula : str
         As in statsmodels, with ``loyalty`` or ``delta`` on the right, alone or in any terms. Other names are
         columns of ``outcomes`` or else of the scores, such as ``ideal_point``. ``np`` and ``log`` are known.
+        A further principal's score is ``NAME_loyalty`` or ``NAME_delta``. A formula has one score.
     outcomes : DataFrame or path
         Has ``congress`` and one of ``legislator``, ``icpsr`` and ``bioguide_id``. A seat may have several
         rows. Rows that cannot be used are counted in a warning and listed in the result.
     scores : Run or DataFrame
-        A sampled run, or ``published_scores()``. A table must come from a fit under the default prior.
+        A sampled run, or ``published_scores()``. A table must come from a fit under the default prior,
+        without covariates.
     family : {"linear", "logit", "count"}
         A count model is Poisson, whose clustered errors allow for any dispersion.
     cluster : str, optional
@@ -113,8 +116,7 @@ def regress(
         raise ValueError(f"unknown family {family!r}; choose from {', '.join(FAMILIES)}")
     table = _score_table(scores)
     parsed = Formula(formula, table.columns)
-    own = {parsed.prefix + name: name for name in ("delta", "delta_sd", "circular")}
-    table = table.assign(**{name: table[column] for column, name in own.items() if column in table})
+    table = _with_score(table, parsed.prefix, scores)
     variables = parsed.variables | ({cluster} if cluster else set())
     given = read_outcomes(outcomes, variables)
     if cluster and cluster not in given and cluster not in table:
@@ -210,11 +212,26 @@ def _score_table(scores: Fit | pd.DataFrame) -> pd.DataFrame:
     table = keys_as_columns(table).reset_index(drop=True)
     if absent := [name for name in (*KEYS, "delta", "delta_sd") if name not in table]:
         raise ValueError(f"the scores have no column {absent[0]!r}")
-    if not (table["delta_sd"] > 0).any() or (table["delta_sd"] <= 0).any():
-        raise ValueError("the scores have no posterior sds; fit loyalty with method 'mcmc'")
     if (repeated := table.filter([*KEYS, "chamber"]).duplicated().to_numpy()).any():
         raise ValueError(f"the scores have more than one row for {describe_row(table, repeated)}")
     return table
+
+
+def _with_score(table: pd.DataFrame, prefix: str, source: Fit | pd.DataFrame) -> pd.DataFrame:
+    """The table with one principal's score under the plain names, and any ``prior_mean`` from covariates."""
+    own = {name: prefix + name for name in ("delta", "delta_sd", "circular")}
+    table = table.assign(**{name: table[column] for name, column in own.items() if column in table})
+    if table["delta"].isna().all():
+        raise ValueError(f"no seat has a score for {prefix}loyalty; see the column {prefix}verdict")
+    if own["delta_sd"] not in table or not (table["delta_sd"] > 0).any() or (table["delta_sd"] <= 0).any():
+        raise ValueError("the scores have no posterior sds; fit loyalty with method 'mcmc'")
+    if not isinstance(source, Fit) or source.own_model or f"{prefix}gamma" not in source.estimates:
+        return table
+    data, seats = source.data, source.estimates[f"{prefix}seat"].values
+    gamma = source.estimates[f"{prefix}gamma"]
+    shift = data["seat_covariates"].sel(covariate=gamma[f"{prefix}covariate"].values).values @ gamma.values
+    within = pd.Series(Caucuses(data, seats).split(shift[seats])[0], seats)
+    return table.assign(prior_mean=within.reindex(find_seats(data, table)).to_numpy())
 
 
 def _refuse_other_scores(sample: Sample, scores: pd.DataFrame, names: set[str]) -> None:

@@ -16,7 +16,8 @@ def party_averages(run: Fit, placebo_averages: pd.DataFrame | None = None) -> pd
     The columns are ``congress, party, in_majority, loyalty``, its 95% interval ``low, high``, and the
     placebos' central 95%, ``placebo_low, placebo_high``. The roll calls' parameters can absorb a party's
     level, and it soaks up misfit, so only an average outside that band says anything. ``placebo_averages``
-    is a placebo batch's table of that name; a party or Congress that it lacks is left out.
+    is a placebo batch's table of that name; a party or Congress that it lacks is left out. With several
+    principals these are the first one's averages.
 
     Parameters
     ----------

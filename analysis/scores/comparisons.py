@@ -64,7 +64,9 @@ class Contrast:
         return f"{self.difference:+.1f} [{self.low:+.1f}, {self.high:+.1f}], Pr(> 0) = {self.probability:.2f}"
 
 
-def contrast(run: Fit, first: pd.DataFrame, second: pd.DataFrame) -> Contrast:
+def contrast(
+    run: Fit, first: pd.DataFrame, second: pd.DataFrame, *, principal: str | None = None
+) -> Contrast:
     """The mean loyalty of some seats minus that of others, each given as for ``loyalty_draws``.
 
     A seat counts once, however often a merge repeated it. A whole party averages 50 by construction, so nine
@@ -78,6 +80,8 @@ def contrast(run: Fit, first: pd.DataFrame, second: pd.DataFrame) -> Contrast:
         Seats, with ``congress, legislator, party``.
     second : DataFrame
         The seats to subtract.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -96,13 +100,12 @@ def contrast(run: Fit, first: pd.DataFrame, second: pd.DataFrame) -> Contrast:
     """
     if not len(first) or not len(second):
         raise ValueError("one side of the comparison has no scored seat")
-    one, other = (np.unique(find_scored_seats(run, side)) for side in (first, second))
-    _refuse_whole_parties(run, one, other)
-    return _difference(run, one, other)
+    one, other = (np.unique(find_scored_seats(run, side, principal)) for side in (first, second))
+    _refuse_whole_parties(scored_seats(run, leaders=True, principal=principal), one, other)
+    return _difference(run, one, other, principal)
 
 
-def _refuse_whole_parties(run: Fit, *sides: np.ndarray) -> None:
-    seats = scored_seats(run, leaders=True)
+def _refuse_whole_parties(seats: pd.DataFrame, *sides: np.ndarray) -> None:
     caucus, ranked = seats.groupby(CAUCUS).ngroup(), ~seats["circular"]
     whole = [
         ranked.loc[side].sum() >= max(_WHOLE * ranked[caucus.isin(caucus.loc[side])].sum(), 2)
@@ -116,20 +119,26 @@ def _refuse_whole_parties(run: Fit, *sides: np.ndarray) -> None:
             )
 
 
-def _difference(run: Fit, first: np.ndarray | pd.Index, second: np.ndarray | pd.Index) -> Contrast:
-    draws = _mean_draws(run, np.asarray(first)) - _mean_draws(run, np.asarray(second))
+def _difference(
+    run: Fit, first: np.ndarray | pd.Index, second: np.ndarray | pd.Index, principal: str | None
+) -> Contrast:
+    draws = _mean_draws(run, np.asarray(first), principal) - _mean_draws(run, np.asarray(second), principal)
     low, high = interval(draws)
     return Contrast(float(draws.mean()), float(low), float(high), float((draws > 0).mean()))
 
 
-def _mean_draws(run: Fit, seats: np.ndarray) -> np.ndarray:
+def _mean_draws(run: Fit, seats: np.ndarray, principal: str | None) -> np.ndarray:
     parts = np.array_split(seats, 1 + len(seats) // _SEATS_AT_ONCE)
-    return np.sum([seat_loyalty_draws(run, part).sum(axis=1) for part in parts], axis=0) / len(seats)
+    return np.sum([seat_loyalty_draws(run, part, principal).sum(axis=1) for part in parts], axis=0) / len(
+        seats
+    )
 
 
-def member_seats(run: Fit, member: Member, congress: int | None = None) -> pd.DataFrame:
+def member_seats(
+    run: Fit, member: Member, congress: int | None = None, principal: str | None = None
+) -> pd.DataFrame:
     """One person's rows of ``scored_seats``, without any that is circular."""
-    seats = scored_seats(run, leaders=True)
+    seats = scored_seats(run, leaders=True, principal=principal)
     seats = seats[seats["legislator"].isin(find_member(run.data, member))]
     where = ""
     if congress is not None:
@@ -146,7 +155,9 @@ def member_seats(run: Fit, member: Member, congress: int | None = None) -> pd.Da
     return rankable(seats)
 
 
-def compare_members(run: Fit, first: Member, second: Member, *, congress: int | None = None) -> Contrast:
+def compare_members(
+    run: Fit, first: Member, second: Member, *, congress: int | None = None, principal: str | None = None
+) -> Contrast:
     """Is ``first`` more loyal than ``second``? In one Congress, or on average over those they shared.
 
     Members of different parties are compared by their standing, each in their own.
@@ -161,6 +172,8 @@ def compare_members(run: Fit, first: Member, second: Member, *, congress: int | 
         Another.
     congress : int, optional
         By default all that they shared.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -175,18 +188,25 @@ def compare_members(run: Fit, first: Member, second: Member, *, congress: int | 
     >>> 0 <= found.probability <= 1
     True
     """
-    one, other = member_seats(run, first, congress), member_seats(run, second, congress)
+    one, other = (member_seats(run, member, congress, principal) for member in (first, second))
     shared = np.intersect1d(one["congress"], other["congress"])
     if not len(shared):
         raise ValueError(f"{first!r} and {second!r} have no scored Congress in common")
     if one.index.equals(other.index):
         raise ValueError(f"{first!r} and {second!r} are the same member")
     return _difference(
-        run, one.index[one["congress"].isin(shared)], other.index[other["congress"].isin(shared)]
+        run, one.index[one["congress"].isin(shared)], other.index[other["congress"].isin(shared)], principal
     )
 
 
-def loyalty_change(run: Fit, member: Member, start: int | None = None, end: int | None = None) -> Contrast:
+def loyalty_change(
+    run: Fit,
+    member: Member,
+    start: int | None = None,
+    end: int | None = None,
+    *,
+    principal: str | None = None,
+) -> Contrast:
     """Did a member's standing in the party rise between two Congresses? By default their first and last.
 
     A change that the whole party shares is no part of it.
@@ -201,6 +221,8 @@ def loyalty_change(run: Fit, member: Member, start: int | None = None, end: int 
         The earlier Congress.
     end : int, optional
         The later one.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -216,14 +238,18 @@ def loyalty_change(run: Fit, member: Member, start: int | None = None, end: int 
     >>> 0 <= found.probability <= 1
     True
     """
-    before, after = member_seats(run, member, start), member_seats(run, member, end)
+    before, after = (member_seats(run, member, congress, principal) for congress in (start, end))
     start, end = before["congress"].min(), after["congress"].max()
     if start == end:
         raise ValueError(f"a change in the loyalty of {member!r} needs two Congresses, not only {start}")
-    return _difference(run, after.index[after["congress"] == end], before.index[before["congress"] == start])
+    return _difference(
+        run, after.index[after["congress"] == end], before.index[before["congress"] == start], principal
+    )
 
 
-def compare_group(run: Fit, group: Group, *, congress: int | None = None) -> Contrast:
+def compare_group(
+    run: Fit, group: Group, *, congress: int | None = None, principal: str | None = None
+) -> Contrast:
     """Is a group more loyal than the rest of its party, or parties? By default in the last Congress.
 
     Parameters
@@ -234,6 +260,8 @@ def compare_group(run: Fit, group: Group, *, congress: int | None = None) -> Con
         Legislators' identifiers, a table of them, or the name of a shipped group.
     congress : int, optional
         By default the last.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -249,11 +277,11 @@ def compare_group(run: Fit, group: Group, *, congress: int | None = None) -> Con
     >>> 0 <= found.probability <= 1
     True
     """
-    seats = group_sample(scored_seats(run), group, congress=congress)
-    return _difference(run, seats.index[seats["in_group"]], seats.index[~seats["in_group"]])
+    seats = group_sample(scored_seats(run, principal=principal), group, congress=congress)
+    return _difference(run, seats.index[seats["in_group"]], seats.index[~seats["in_group"]], principal)
 
 
-def rank_intervals(run: Fit, *, congress: int | None = None) -> pd.DataFrame:
+def rank_intervals(run: Fit, *, congress: int | None = None, principal: str | None = None) -> pd.DataFrame:
     """Each member's median ``rank`` within party and Congress, with ``rank_low, rank_high, out_of``.
 
     Rank 1 is the most loyal. Leaders' ``circular`` scores are not ranked.
@@ -264,6 +292,8 @@ def rank_intervals(run: Fit, *, congress: int | None = None) -> pd.DataFrame:
         From ``fit`` or ``open_run``.
     congress : int, optional
         Only this Congress.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -278,14 +308,15 @@ def rank_intervals(run: Fit, *, congress: int | None = None) -> pd.DataFrame:
     >>> len(table)
     40
     """
-    seats = scored_seats(run)
+    seats = scored_seats(run, principal=principal)
     if congress is not None:
         seats = seats[seats["congress"] == congress]
     if seats.empty:
         raise ValueError(f"nobody has a loyalty score in Congress {congress}")
     caucuses = []
     for _, caucus in seats.groupby(CAUCUS):
-        ranks = rankdata(-seat_loyalty_draws(run, caucus.index.to_numpy()), method="ordinal", axis=1)
+        draws = seat_loyalty_draws(run, caucus.index.to_numpy(), principal)
+        ranks = rankdata(-draws, method="ordinal", axis=1)
         low, median, high = np.quantile(ranks, [0.025, 0.5, 0.975], axis=0, method="inverted_cdf").astype(int)
         table = caucus[["congress", "legislator", "name", "party", "loyalty"]]
         table = table.assign(rank=median, rank_low=low, rank_high=high, out_of=len(caucus))

@@ -1,7 +1,7 @@
 """A fitted model: what every analysis starts from."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,9 +9,11 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty.analysis.scores import table as scores
-from party_loyalty.analysis.scores.identification import check_identification
+from party_loyalty.analysis.scores.identification import check_principals
+from party_loyalty.analysis.scores.parameters import coefficient_table, drift_table
 from party_loyalty.analysis.unconverged import warn_caller
 from party_loyalty.models.posterior.names import keyed_draws, with_names
+from party_loyalty.models.posterior.predictor import dimension_ends
 from party_loyalty.models.priors.settings import Prior
 from party_loyalty.models.sampling import stored_prior
 
@@ -91,17 +93,43 @@ class Fit:
         self.warn_if_unconverged()
         return self.posterior["estimates"].to_dataset()
 
+    @property
+    def _draws_if_any(self) -> xr.Dataset | None:
+        return None if self.method == "mode" else self.draws
+
     @cached_property
+    def identifications(self) -> dict[str, pd.DataFrame]:
+        """``identification`` for each principal, by the prefix of its columns."""
+        # A user's own model has as many dimensions as its estimates do.
+        dimensions = len(dimension_ends(self.posterior["estimates"].to_dataset()))
+        return check_principals(self.data, replace(self.prior, dimensions=dimensions))
+
+    @property
     def identification(self) -> pd.DataFrame:
-        """Whether the votes can tell loyalty from ideology, by party and Congress."""
-        return check_identification(self.data, self.prior)
+        """Whether the votes can tell loyalty to the first principal from the rest, by party and Congress."""
+        return self.identifications[""]
 
     @_Numbers
     def scores(self) -> pd.DataFrame:
         """A row per seat, as in ``scores.csv``."""
-        draws = None if self.method == "mode" else self.draws
-        identification = self.identification if "delta" in self.estimates else None
-        return scores.score_table(self.data, self.estimates, draws, identification, self.prior)
+        checks = None if self.prior.kind == "none" else self.identifications
+        return scores.score_table(self.data, self.estimates, self._draws_if_any, checks, self.prior)
+
+    @_Numbers
+    def coefficients(self) -> pd.DataFrame:
+        """A row per principal and covariate: the change in delta for one unit, with its 95% interval."""
+        checks = {} if self.own_model or self.prior.kind == "none" else self.identifications
+        return coefficient_table(self.estimates, self._draws_if_any, checks)
+
+    @_Numbers
+    def drift(self) -> pd.DataFrame:
+        """A row per dimension that drifts: the sd of an ideal point's step in a term, with its interval."""
+        return drift_table(self.estimates, self._draws_if_any)
+
+    @property
+    def survival(self) -> pd.DataFrame | None:
+        """How the scores fare under one more dimension, if that is on record. Nothing is fitted here."""
+        return None
 
     @_Numbers
     def rollcalls(self) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Does a measure of loyalty tell a group's members from the rest of their party? (The paper's Table 2.)"""
 
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from party_loyalty.data_prep import load_group
 from party_loyalty.data_prep.files.tables import match_key
 
 type Group = str | PathLike[str] | pd.DataFrame | Iterable[int | str]
+_FURTHER = ("_loyalty", "_delta")  # how the scores of a further principal end
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,9 @@ def group_sample(
     congress = scores["congress"].max() if congress is None else congress
     sample = scores[scores["congress"] == congress].dropna(subset=measures)
     sample = sample.drop_duplicates([*KEYS, *measures])
-    if "circular" in sample:
-        sample = sample[~sample["circular"].isin([True])]
+    further = [re.sub("(loyalty|delta)$", "circular", name) for name in measures if name.endswith(_FURTHER)]
+    flags = [name for name in further if name in sample] or ["circular"]
+    sample = sample[~sample.filter(flags).isin([True]).any(axis=1)]
     if sample.empty:
         raise ValueError(f"nobody has a score for {' and '.join(measures)} in Congress {congress}")
     if among is not None:
@@ -126,7 +129,8 @@ def group_logit(
     """Regress membership of ``group`` on ideal point and ``measure``, within the group's party.
 
     ``scores`` needs ``congress, legislator, party, ideal_point`` and the measure, as ``run.scores`` has.
-    If the group spans parties, loyalty is each member's standing in their own.
+    If the group spans parties, loyalty is each member's standing in their own. Each further dimension in
+    ``scores``, such as ``ideal_point_2``, adds a term.
 
         Pr(in group) = logistic(a + b * ideal_point + c * measure)
 
@@ -137,7 +141,7 @@ def group_logit(
     group : list, DataFrame, path or str
         Legislators' identifiers, a table of them, or the name of a shipped group.
     measure : str
-        A column of ``scores``.
+        A column of ``scores``, such as a further principal's ``NAME_loyalty``.
     congress : int, optional
         By default the last.
     among : list, DataFrame, path or str, optional
@@ -157,8 +161,13 @@ def group_logit(
     >>> found.n
     20
     """
-    sample = group_sample(scores, group, ["ideal_point", measure], congress=congress, among=among)
-    return fit_logit(sample["in_group"].to_numpy(), sample[["ideal_point", measure]])
+    predictors = [*(name for name in ideal_point_columns(scores) if name != measure), measure]
+    sample = group_sample(scores, group, predictors, congress=congress, among=among)
+    return fit_logit(sample["in_group"].to_numpy(), sample[predictors])
+
+
+def ideal_point_columns(scores: pd.DataFrame) -> list[str]:
+    return ["ideal_point", *scores.filter(regex=r"^ideal_point_\d$")]
 
 
 def fit_logit(in_group: np.ndarray, predictors: pd.DataFrame) -> GroupLogit:

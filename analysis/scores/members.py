@@ -5,12 +5,15 @@ import pandas as pd
 import xarray as xr
 from scipy.special import ndtr
 
+from party_loyalty.analysis.naming import principal_prefix
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.keys import ABSENT, KEYS, describe_row, find_seats
 from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.majority import in_majority
+from party_loyalty.analysis.scores.table import principal_scores
 from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.data_prep.names import find_person
+from party_loyalty.models.posterior.predictor import dimension_ends
 
 type Member = int | str
 
@@ -44,16 +47,23 @@ def find_member(data: xr.Dataset, member: Member) -> list[Member]:
     )
 
 
-def scores_by_seat(run: Fit) -> pd.DataFrame:
-    """A copy of ``run.scores`` indexed by seat and in that order, even if its owner has sorted it."""
-    return run.scores.set_axis(pd.Index(find_seats(run.data, run.scores), name="seat")).sort_index()
+def scores_by_seat(run: Fit, principal: str | None = None) -> pd.DataFrame:
+    """A copy of ``run.scores`` indexed by seat and in that order, even if its owner has sorted it.
+
+    The columns of ``principal`` take the place of the first one's.
+    """
+    scores = principal_scores(run.scores, principal_prefix(run.data, principal))
+    return scores.set_axis(pd.Index(find_seats(run.data, scores), name="seat")).sort_index()
 
 
-def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: bool = False) -> pd.DataFrame:
+def scored_seats(
+    run: Fit, measures: pd.DataFrame | None = None, *, leaders: bool = False, principal: str | None = None
+) -> pd.DataFrame:
     """The rows of ``run.scores`` that have a loyalty, indexed by seat, with any columns of ``measures``.
 
-    Adds ``extremism``, the absolute ideal point, and ``in_majority``, true for each Congress's largest party.
-    Leaders' ``circular`` scores are left out unless asked for.
+    Adds ``extremism``, the absolute ideal point on the first dimension, and ``in_majority``, true for each
+    Congress's largest party. Leaders' ``circular`` scores are left out unless asked for. With ``principal``,
+    ``loyalty``, ``verdict`` and the like are that one's.
 
     Parameters
     ----------
@@ -63,6 +73,8 @@ def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: boo
         Further columns, by ``congress, legislator, party``.
     leaders : bool
         Keep circular scores.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -77,14 +89,15 @@ def scored_seats(run: Fit, measures: pd.DataFrame | None = None, *, leaders: boo
     >>> "extremism" in table
     True
     """
-    table = scores_by_seat(run)
+    table = scores_by_seat(run, principal)
     if measures is not None:
         table = table.join(_by_seat(run.data, measures)[measures.columns.difference([*table, *KEYS])])
     table["in_majority"] = in_majority(run.data)[table.index]
     table["extremism"] = table["ideal_point"].abs()
     table = table.dropna(subset="loyalty") if leaders else rankable(table)
     if table.empty:
-        raise ValueError("this fit has no loyalty scores; see the verdicts in its table of scores")
+        whose = f" for {principal}" if principal else ""
+        raise ValueError(f"this fit has no loyalty scores{whose}; see the verdicts in its table of scores")
     return table
 
 
@@ -98,7 +111,9 @@ def _by_seat(data: xr.Dataset, measures: pd.DataFrame) -> pd.DataFrame:
     return measures.set_axis(seats)[seats != ABSENT]
 
 
-def loyalty_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -> np.ndarray:
+def loyalty_draws(
+    run: Fit, seats: pd.DataFrame, limit: int | None = None, *, principal: str | None = None
+) -> np.ndarray:
     """Draw by row of ``seats``: any table of scored seats with ``congress, legislator, party``.
 
     Its order and index do not matter. ``limit`` thins the draws evenly.
@@ -111,6 +126,8 @@ def loyalty_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -> np
         The seats.
     limit : int, optional
         About how many draws to keep.
+    principal : str, optional
+        The name of a further principal; by default the first.
 
     Returns
     -------
@@ -126,13 +143,13 @@ def loyalty_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -> np
     >>> found.shape[1]
     3
     """
-    return seat_loyalty_draws(run, find_scored_seats(run, seats), limit)
+    return seat_loyalty_draws(run, find_scored_seats(run, seats, principal), principal, limit)
 
 
-def find_scored_seats(run: Fit, seats: pd.DataFrame) -> np.ndarray:
+def find_scored_seats(run: Fit, seats: pd.DataFrame, principal: str | None = None) -> np.ndarray:
     """``find_seats``, refusing a seat without a score, since even a withheld one has draws."""
     found = find_seats(run.data, seats)
-    scores = scores_by_seat(run).loc[found]
+    scores = scores_by_seat(run, principal).loc[found]
     if (unscored := scores["loyalty"].isna().to_numpy()).any():
         raise ValueError(
             f"{unscored.sum():,} of {len(found):,} rows have no loyalty score, such as "
@@ -141,21 +158,36 @@ def find_scored_seats(run: Fit, seats: pd.DataFrame) -> np.ndarray:
     return found
 
 
-def seat_loyalty_draws(run: Fit, seats: np.ndarray, limit: int | None = None) -> np.ndarray:
+def seat_loyalty_draws(
+    run: Fit, seats: np.ndarray, principal: str | None = None, limit: int | None = None
+) -> np.ndarray:
     """``loyalty_draws`` of seats that have been found."""
-    return 100 * ndtr(_draws(run, "delta", "seat", seats, limit))
+    return 100 * ndtr(_draws(run, principal_prefix(run.data, principal) + "delta", seats, limit))
 
 
-def ideal_point_draws(run: Fit, seats: pd.DataFrame, limit: int | None = None) -> np.ndarray:
+def ideal_point_column(run: Fit, dimension: int) -> str:
+    """The name of a dimension, counted from 1, in the scores and the draws."""
+    ends = dict(enumerate(dimension_ends(run.estimates), 1))
+    if dimension not in ends:
+        raise ValueError(f"there is no dimension {dimension!r}; this fit has {len(ends)}")
+    return f"ideal_point{ends[dimension]}"
+
+
+def ideal_point_draws(
+    run: Fit, seats: pd.DataFrame, limit: int | None = None, *, dimension: int = 1
+) -> np.ndarray:
     """Like ``loyalty_draws``, and from the same draws."""
-    members = run.data["legislator"].values[seat_legislators(run.data)[find_seats(run.data, seats)]]
-    return _draws(run, "ideal_point", "legislator", members, limit)
+    return _draws(run, ideal_point_column(run, dimension), find_seats(run.data, seats), limit)
 
 
-def _draws(run: Fit, name: str, dim: str, labels: np.ndarray, limit: int | None) -> np.ndarray:
+def _draws(run: Fit, name: str, seats: np.ndarray, limit: int | None) -> np.ndarray:
+    """Ideal points that do not drift are the only draws that are kept by legislator, and not by seat."""
     draws = run.draws[name]
-    every = -(-draws.sizes["chain"] * draws.sizes["draw"] // limit) if limit else 1
-    return np.concatenate(draws[:, ::every].sel({dim: labels}).values, dtype=float)
+    unit, every = draws.dims[-1], -(-draws.sizes["chain"] * draws.sizes["draw"] // limit) if limit else 1
+    labels = (
+        run.data["legislator"].values[seat_legislators(run.data)[seats]] if unit == "legislator" else seats
+    )
+    return np.concatenate(draws[:, ::every].sel({unit: labels}).values, dtype=float)
 
 
 def interval(draws: np.ndarray) -> np.ndarray:

@@ -119,7 +119,7 @@ def test_named_members_are_judged_by_their_standing(evidence):
     for block, smaller in zip(vote_blocks(data), "DR", strict=True):
         block.vote[:, np.flatnonzero(data["seat_party"].values[block.seats] == smaller)[-2:]] = 0
     changed = Fit(data, posterior)
-    changed.identification = run.identification
+    changed.identifications = run.identifications
     evidence = replace(evidence, run=changed)
     assert verdict(evidence, "Paul is more") == "holds"
     assert verdict(evidence, "Waters is more") == "differs"

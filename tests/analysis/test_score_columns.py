@@ -67,7 +67,7 @@ def led(run, congress, prior="random-walk", evidence="speech_explicit"):
         posterior,
         {},
     )
-    changed.identification = run.identification
+    changed.identifications = run.identifications
     return changed
 
 

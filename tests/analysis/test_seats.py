@@ -85,7 +85,7 @@ def test_rows_that_are_not_the_runs_are_refused(small_run, change, message):
 
 def test_a_withheld_score_gives_no_draws(small_run):
     run = Fit(small_run.data, small_run.posterior)
-    run.identification = small_run.identification.assign(supported=lambda table: table["party"] == "R")
+    run.identifications = {"": small_run.identification.assign(supported=lambda table: table["party"] == "R")}
     assert run.scores.query("party == 'D'")["expected_defections"].isna().all()
     with pytest.raises(ValueError, match=r"no loyalty score.*not_identified"):
         analysis.loyalty_draws(run, run.scores)

@@ -57,7 +57,7 @@ def test_stata_keeps_long_identifiers_and_empty_columns(run, tmp_path):
 
 def test_draws_are_the_posteriors_and_withheld_where_scores_are(run, tmp_path):
     run = replace(run)
-    run.identification = run.identification.assign(supported=lambda table: table["party"] == "R")
+    run.identifications = {"": run.identification.assign(supported=lambda table: table["party"] == "R")}
     table = pd.read_parquet(party_loyalty.export(run, tmp_path / "draws.parquet", draws=8))
     assert table.groupby("chain")["draw"].nunique().tolist() == [2, 2, 2, 2]
     assert table["loyalty"].isna().equals(table["party"] == "D")

@@ -8,6 +8,7 @@ from party_loyalty.analysis.placebo.designs import DESIGNS
 from party_loyalty.analysis.report import is_report
 
 RUN_FILES = ("scores.csv", "rollcalls.csv", "report.html", "data.nc", "posterior.nc", "run.json")
+COEFFICIENTS = "coefficients.csv"
 _BATCH_FILES = [
     *(f"{name}.csv" for name in ("replicates", "tests", "party_tests", "seats")),
     *(f"{name}.{ending}" for name in ("tests", "party_averages", "seats") for ending in ("pdf", "png")),
@@ -23,6 +24,12 @@ def is_run(folder: Path) -> bool:
         return "format_version" in info and "party-loyalty" in info["versions"]
     except (OSError, ValueError, KeyError, TypeError):
         return False
+
+
+def run_files(folder: Path) -> tuple[str, ...]:
+    """A run's files, ``run.json`` last. Unless that vouches for it, ``COEFFICIENTS`` is a user's own."""
+    vouched = is_run(folder) and json.loads((folder / "run.json").read_bytes()).get("coefficients")
+    return (COEFFICIENTS, *RUN_FILES) if vouched else RUN_FILES
 
 
 def batch_folders(run_folder: Path) -> dict[str, Path]:
@@ -51,7 +58,7 @@ def placebo_files(run_folder: Path) -> list[Path]:
 
 def other_files(run_folder: Path) -> list[str]:
     """What a user has put in a run folder, apart from hidden files and folders."""
-    own = {run_folder / name for name in RUN_FILES} | set(placebo_files(run_folder))
+    own = {run_folder / name for name in run_files(run_folder)} | set(placebo_files(run_folder))
     if (report := run_folder / "report.html").is_file() and not is_report(report):
         own.remove(report)
     batches = batch_folders(run_folder).values()

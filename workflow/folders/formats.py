@@ -41,6 +41,8 @@ def read_info(folder: Path) -> dict[str, Any]:
         _require(info, _KEYS)
         _require(info["versions"], {"party-loyalty": str})
         _require(info["diagnostics"], {"converged": bool})
+        if info.get("survival") is not None:
+            _require(info, {"survival": list})
     except ValueError as error:
         raise ValueError(f"cannot open the run in {folder}: run.json: {error}") from error
     return info
@@ -76,12 +78,14 @@ def current_info(data: xr.Dataset, posterior: xr.DataTree, info: dict[str, Any])
 
 
 def data_digest(data: xr.Dataset) -> str:
-    """Of the votes, the signals and whose they are. Stored runs are checked by it, so it must not change."""
+    """Of the votes, signals, seats and covariates. Stored runs are checked by it, so it must not change."""
     labels = ["rollcall_congress", "seat_legislator", "seat_congress", "seat_party", "is_leader"]
     digest = hashlib.sha256(json.dumps([data[name].values.tolist() for name in labels]).encode())
     signals = [principal.signal for principal in sorted(principals(data), key=lambda p: p.prefix)]
     for table in [data["vote"].values, *signals]:
         digest.update(np.ascontiguousarray(table, np.int8).data)
+    if "seat_covariates" in data:
+        digest.update(np.ascontiguousarray(data["seat_covariates"].values, "<f8").data)
     return digest.hexdigest()
 
 

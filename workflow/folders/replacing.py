@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from party_loyalty.data_prep.files.writing import remove_abandoned, scratch_folder
-from party_loyalty.folders.contents import RUN_FILES, batch_folders, is_run, other_files, placebo_files
+from party_loyalty.folders.contents import batch_folders, is_run, other_files, placebo_files, run_files
 
 _ARRIVING = ".arriving"
 
@@ -41,7 +41,7 @@ def check_destination(folder: str | os.PathLike[str], *, overwrite: bool) -> Pat
 
 @contextmanager
 def new_run(folder: Path, *, overwrite: bool) -> Iterator[Path]:
-    """Yield a place for ``RUN_FILES``, which become the run in ``folder`` unless the block raises."""
+    """Yield a place for ``run_files``, which become the run in ``folder`` unless the block raises."""
     with scratch_folder(folder if folder.exists() else folder.parent) as scratch:
         yield scratch
         check_destination(folder, overwrite=overwrite)  # another fit may have ended meanwhile
@@ -59,7 +59,9 @@ def finish_arrival(folder: Path) -> None:
     if is_run(arriving):  # run.json leaves it last
         try:
             _remove_batches(folder)
-            for name in RUN_FILES:
+            for name in set(run_files(folder)) - set(run_files(arriving)):
+                (folder / name).unlink(missing_ok=True)
+            for name in run_files(arriving):
                 with suppress(FileNotFoundError):
                     (arriving / name).replace(folder / name)
         except OSError as error:  # such as a table that is open in Excel
