@@ -1,10 +1,10 @@
 """Does the check under one more dimension tell real loyalty from a dimension that the fit lacks?
 
-    python benchmarks/survival.py                  simulated chambers
-    python benchmarks/survival.py --data VOTEVIEW  the Houses in ``HOUSES``
+    python benchmarks/survival.py [--party-line]                  simulated chambers
+    python benchmarks/survival.py [--party-line] --data VOTEVIEW  the Houses in ``HOUSES``
 
-The rule, ``correlation * min(spread, 1) >= LEAST_KEPT``, was fixed before any real House was tried. Scores
-should survive where there is one dimension and loyalty, and should not where there are two and no loyalty.
+The rule's limits were fixed on these simulations, before any real House was tried. Scores should
+survive where there is one dimension and loyalty, and should not where there are two and no loyalty.
 There the leaders stand at one end of the second dimension, which is what makes it pass for loyalty.
 """
 
@@ -16,6 +16,7 @@ import pandas as pd
 import xarray as xr
 
 from party_loyalty import Prior, fit, load_voteview, simulate
+from party_loyalty.data_prep import with_positions
 from party_loyalty.models import simulate_votes
 
 HOUSES = (107, 110, 113, 118)
@@ -40,30 +41,26 @@ def with_second_dimension(size: tuple[int, int], share: float, seed: int) -> xr.
     )
 
 
-def survival(data: xr.Dataset, **labels: object) -> pd.DataFrame:
-    table = fit(data, cores=1, progress=False).survival
-    return (
-        pd.DataFrame([labels])
-        if table is None
-        else table.drop(columns=["principal", "survives"]).assign(**labels)
-    )
+def survival(data: xr.Dataset, party_line: bool, **labels: object) -> pd.DataFrame:
+    table = fit(with_positions(data, "party-line") if party_line else data, cores=1, progress=False).survival
+    if table is None:  # every score was withheld
+        return pd.DataFrame([labels])
+    return table.drop(columns=["principal", "survives"]).assign(**labels)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", help="a folder of Voteview's files")
-    parser.add_argument("--positions", help="as for fit; by default the leaders' speeches")
+    parser.add_argument("--party-line", action="store_true", help="in place of the leaders' positions")
     args = parser.parse_args()
+    line = args.party_line
     if args.data:
-        tables = [
-            survival(load_voteview(house, data_dir=args.data, positions=args.positions)) for house in HOUSES
-        ]
+        tables = [survival(load_voteview(house, data_dir=args.data), line) for house in HOUSES]
     else:
+        cases = product((with_loyalty, with_second_dimension), SIZES, [1.0] if line else SIGNAL_SHARES, SEEDS)
         tables = [
-            survival(make(SIZES[size], share, seed), truth=make.__name__, size=size, share=share, seed=seed)
-            for make, size, share, seed in product(
-                (with_loyalty, with_second_dimension), SIZES, SIGNAL_SHARES, SEEDS
-            )
+            survival(make(SIZES[size], share, seed), line, truth=make.__name__, size=size, share=share)
+            for make, size, share, seed in cases
         ]
     print(pd.concat(tables).to_string(index=False, float_format="{:.2f}".format))
 

@@ -65,7 +65,7 @@ class Run(Fit):
 
         A row per principal, Congress and party has the members ``scored``, the ``correlation`` of their two
         deltas, the share of their sd that remains (``spread``), and the ``verdicts`` and
-        ``surviving_verdicts``. They "mostly survive" if ``correlation * min(spread, 1) >= 0.5``.
+        ``surviving_verdicts``. They "mostly survive" with a correlation of 0.7 and a spread of 0.5, or more.
 
         Returns
         -------

@@ -12,6 +12,7 @@ from party_loyalty.analysis.scores import table as scores
 from party_loyalty.analysis.scores.identification import check_principals
 from party_loyalty.analysis.scores.parameters import coefficient_table, drift_table
 from party_loyalty.analysis.unconverged import warn_caller
+from party_loyalty.models.effects import DRIFT_DIM
 from party_loyalty.models.posterior.names import keyed_draws, with_names
 from party_loyalty.models.posterior.predictor import dimension_ends
 from party_loyalty.models.priors.settings import Prior
@@ -100,9 +101,9 @@ class Fit:
     @cached_property
     def identifications(self) -> dict[str, pd.DataFrame]:
         """``identification`` for each principal, by the prefix of its columns."""
-        # A user's own model has as many dimensions as its estimates do.
-        dimensions = len(dimension_ends(self.posterior["estimates"].to_dataset()))
-        return check_principals(self.data, replace(self.prior, dimensions=dimensions))
+        estimates = self.posterior["estimates"].to_dataset()  # only these tell of a user's own model
+        dimensions, drift = len(dimension_ends(estimates)), DRIFT_DIM in estimates.dims
+        return check_principals(self.data, replace(self.prior, dimensions=dimensions, drift=drift))
 
     @property
     def identification(self) -> pd.DataFrame:

@@ -17,8 +17,8 @@ from party_loyalty.models.posterior.levels import MIN_CAUCUS
 from party_loyalty.models.priors.settings import MAX_DIMENSIONS
 from party_loyalty.models.sampler.widening import one_more_dimension
 
-# Of the difference between two members' scores. benchmarks/survival.py tries it on simulated chambers.
-LEAST_KEPT = 0.5
+# Half of the variance in common, and half of the spread. benchmarks/survival.py tries them on simulations.
+LEAST_CORRELATION, LEAST_SPREAD = 0.7, 0.5
 OUTCOMES = {True: "mostly survive", False: "mostly do not"}
 COLUMNS = [
     *("principal", *CAUCUS, "scored", "correlation", "spread"),
@@ -42,8 +42,8 @@ def survival_table(run: Fit) -> pd.DataFrame:
     """A row per principal, Congress and party with ranked scores, against a mode with one more dimension.
 
     ``correlation`` is that of the two deltas, and ``spread`` the new sd over the old. A verdict survives if
-    the new 95% interval excludes 50 on the same side. The scores mostly survive if the correlation, times the
-    spread where that is below 1, reaches ``LEAST_KEPT``.
+    the new 95% interval excludes 50 on the same side. The scores mostly survive if both the correlation and
+    the spread reach their limits.
     """
     if reason := obstacle(run):
         raise ValueError(f"survival under one more dimension cannot be checked: {reason}")
@@ -67,6 +67,6 @@ def _caucuses(run: Fit, wider: xr.Dataset, prefix: str) -> Iterator[tuple]:
         if len(caucus) >= MIN_CAUCUS:
             correlation = np.corrcoef(caucus["delta"], caucus["wider"])[0, 1]
             spread = caucus["wider"].std() / caucus["delta"].std()
-            survives = bool(correlation * min(spread, 1) >= LEAST_KEPT)
+            survives = bool(correlation >= LEAST_CORRELATION and spread >= LEAST_SPREAD)
             counts = caucus[["judged", "upheld"]].sum()
             yield name, *keys, len(caucus), correlation, spread, *counts, survives, OUTCOMES[survives]
