@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.analysis.rivals.tallies import Parties, two_parties
+from party_loyalty.analysis.rivals.tallies import Parties, in_rival_pair, opposed, rival_pairs
 
 
 def leadership_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
@@ -15,7 +15,7 @@ def leadership_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
 
     Returns
     -------
@@ -27,7 +27,7 @@ def leadership_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray
     >>> data = pl.load_voteview(112, data_dir="voteview")
     >>> mask = pl.analysis.leadership_votes(data)
     """
-    return _joint_stance(data, parties).prod(axis=1).to_numpy() < 0
+    return opposed(_joint_stance(data, parties).to_numpy())
 
 
 def agenda_votes(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
@@ -41,7 +41,7 @@ def agenda_votes(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
 
     Returns
     -------
@@ -54,7 +54,7 @@ def agenda_votes(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
     >>> table = pl.analysis.agenda_votes(data)
     """
     stance = _joint_stance(data, parties)
-    return (stance != 0) & (stance != stance.to_numpy()[:, ::-1])
+    return (stance != 0) & (abs(stance.to_numpy().sum(axis=1, keepdims=True)) < 2)
 
 
 def knows_leaders_votes(data: xr.Dataset) -> bool:
@@ -65,4 +65,9 @@ def _joint_stance(data: xr.Dataset, parties: Parties) -> pd.DataFrame:
     if not knows_leaders_votes(data):
         raise ValueError("the votes do not say who the floor leaders and whips are; load them with leaders=")
     leader, whip = data["leader_vote"].values, data["whip_vote"].values
-    return pd.DataFrame(leader * (leader == whip), columns=data.indexes["party"])[two_parties(data, parties)]
+    stance = pd.DataFrame(
+        leader * (leader == whip) * in_rival_pair(data, parties), columns=data.indexes["party"]
+    )
+    return stance[
+        list(dict.fromkeys(party for pair in rival_pairs(data, parties).values() for party in pair))
+    ]

@@ -30,7 +30,7 @@ def rival_measures(
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
     calls : PartyCalls, optional
         The result of ``minozzi_volden``, to save computing it again.
 
@@ -73,7 +73,7 @@ def rollcall_measures(
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
     calls : PartyCalls, optional
         The result of ``minozzi_volden``, to save computing it again.
 

@@ -13,7 +13,7 @@ from party_loyalty.analysis.rivals.tallies import (
     divided_votes,
     each_congress,
     party_support,
-    two_parties,
+    rival_pairs,
 )
 from party_loyalty.analysis.scores.keys import seat_keys
 
@@ -64,7 +64,7 @@ def minozzi_volden(data: xr.Dataset, *, parties: Parties = None) -> PartyCalls:
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
 
     Returns
     -------
@@ -78,8 +78,8 @@ def minozzi_volden(data: xr.Dataset, *, parties: Parties = None) -> PartyCalls:
     >>> len(found.status)
     200
     """
-    parties = two_parties(data, parties)
-    found = np.concatenate([_status(term, parties) for term in each_congress(data)])
+    terms = zip(each_congress(data), rival_pairs(data, parties).values(), strict=True)
+    found = np.concatenate([_status(term, pair) for term, pair in terms])
     status = pd.Series(pd.Categorical(found, ["call", "free", "gray"]), name="status")
     support = party_support(data, found == "call", parties)
     members = seat_keys(data).assign(mv_loyalty=support["score"], party_calls=support["votes"])

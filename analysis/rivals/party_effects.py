@@ -12,8 +12,8 @@ from party_loyalty.analysis.rivals.tallies import (
     close_votes,
     divided_votes,
     each_congress,
+    rival_pairs,
     rollcall_keys,
-    two_parties,
 )
 from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.models.design import make_design
@@ -28,11 +28,11 @@ _COLUMNS = ["party_effect", "std_error", "p_value"]
 def party_free_effects(term: xr.Dataset, free: np.ndarray, parties: Sequence[str]) -> pd.DataFrame:
     """``party_regression`` for one Congress, on the posterior mode of its ``free`` roll calls.
 
-    With fewer than ``MIN_FREE_VOTES`` of them every effect is empty.
+    With fewer than ``MIN_FREE_VOTES`` of them, or only one party, every effect is empty.
     """
     vote, party = term["vote"].values, term["seat_party"].values
     free = free & divided_votes(term)
-    if free.sum() < MIN_FREE_VOTES:
+    if free.sum() < MIN_FREE_VOTES or len(parties) < 2:
         return pd.DataFrame(np.nan, range(len(vote)), _COLUMNS)
     # Always a fresh start: one taken from another set of roll calls can end at a lower mode.
     mode = find_mode(make_design(term.isel(rollcall=free), "none"), tolerance=_TOLERANCE)
@@ -64,19 +64,19 @@ def party_regression(
 
 
 def snyder_groseclose(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
-    """A row per close roll call: ``congress, rollnumber, party_effect, std_error, p_value``.
+    """A row per close roll call: ``congress, rollnumber, party_effect, std_error, p_value``, and two parties.
 
-    ``party_effect`` is how much likelier a member of the second party (Republicans, in Congress) is to vote
-    yea than one of the first with the same preferences. Preferences are one-dimensional probit ideal points
-    from that Congress's lopsided votes, where the original uses several linear factors and instruments for
-    their error. Without instruments, error in the ideal points inflates the effect.
+    ``party_effect`` is how much likelier a member of the party ``effect_of`` (Republicans, today) is to vote
+    yea than one of ``effect_over`` with the same preferences. Preferences are one-dimensional probit ideal
+    points from that Congress's lopsided votes, where the original uses several linear factors and instruments
+    for their error. Without instruments, error in the ideal points inflates the effect.
 
     Parameters
     ----------
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
 
     Returns
     -------
@@ -90,7 +90,10 @@ def snyder_groseclose(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFr
     >>> "party_effect" in table
     True
     """
-    parties = two_parties(data, parties)
-    effects = [party_free_effects(term, ~close_votes(term), parties) for term in each_congress(data)]
+    terms = zip(each_congress(data), rival_pairs(data, parties).values(), strict=True)
+    effects = [
+        party_free_effects(term, ~close_votes(term), pair).assign(effect_of=pair[-1], effect_over=pair[0])
+        for term, pair in terms
+    ]
     table = rollcall_keys(data).join(pd.concat(effects, ignore_index=True))
     return table[close_votes(data)].rename_axis("rollcall")

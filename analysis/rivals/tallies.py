@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.analysis.scores.majority import party_sizes
 from party_loyalty.data_prep import select_congresses
 from party_loyalty.data_prep.blocks import vote_blocks
+from party_loyalty.data_prep.parties import unaffiliated
 
 type Parties = Sequence[str] | None
 
@@ -26,6 +28,33 @@ def two_parties(data: xr.Dataset, parties: Parties = None) -> list[str]:
     return chosen
 
 
+def rival_pairs(data: xr.Dataset, parties: Parties = None) -> dict[int, list[str]]:
+    """By Congress: ``parties``, or else its own two largest (or its only one), alphabetically."""
+    chosen = two_parties(data, parties)
+    if parties is not None:
+        return dict.fromkeys(data["congress"].values.tolist(), chosen)
+    outside, pairs = unaffiliated(data["party"].values.tolist()), {}
+    for congress, sizes in zip(
+        data["congress"].values.tolist(), party_sizes(data).to_dict("records"), strict=True
+    ):
+        ranked = sorted((party in outside, -size, str(party)) for party, size in sizes.items() if size)
+        pairs[congress] = sorted(party for *_, party in ranked[:2])
+    return pairs
+
+
+def in_rival_pair(data: xr.Dataset, parties: Parties = None) -> np.ndarray:
+    """Roll call by party: whether it is one of the two that are compared in that Congress."""
+    compared = [
+        np.isin(data["party"].values, pair) & (len(pair) == 2) for pair in rival_pairs(data, parties).values()
+    ]
+    return np.array(compared)[np.searchsorted(data["congress"].values, data["rollcall_congress"].values)]
+
+
+def opposed(stances: np.ndarray) -> np.ndarray:
+    """For each row of votes or stances, whether one is yea and another nay."""
+    return (stances.max(axis=1) > 0) & (stances.min(axis=1) < 0)
+
+
 def party_majorities(data: xr.Dataset) -> pd.DataFrame:
     """Roll call by party: +1 or -1 as most of the party's voting members voted, 0 for a tie."""
     member = np.eye(data.sizes["party"], dtype=np.float32)
@@ -35,7 +64,7 @@ def party_majorities(data: xr.Dataset) -> pd.DataFrame:
 
 def divided_votes(data: xr.Dataset) -> np.ndarray:
     """Whether each roll call has both a yea and a nay."""
-    return (data["vote"].values.max(axis=1) > 0) & (data["vote"].values.min(axis=1) < 0)
+    return opposed(data["vote"].values)
 
 
 def close_votes(data: xr.Dataset) -> np.ndarray:
@@ -62,12 +91,12 @@ def close_votes(data: xr.Dataset) -> np.ndarray:
     return 10 * np.abs(vote.sum(axis=1)) < 3 * np.count_nonzero(vote, axis=1)
 
 
-def party_support(data: xr.Dataset, selected: np.ndarray, parties: Sequence[str]) -> pd.DataFrame:
+def party_support(data: xr.Dataset, selected: np.ndarray, parties: Parties) -> pd.DataFrame:
     """By seat: ``votes`` cast on the selected roll calls, and ``score``, the percentage with the party.
 
     Roll calls on which the member's party was tied do not count, and members of other parties have no score.
     """
-    line = party_majorities(data).to_numpy() * np.isin(data["party"].values, parties) * selected[:, None]
+    line = party_majorities(data).to_numpy() * in_rival_pair(data, parties) * selected[:, None]
     agreed, cast = np.zeros((2, data.sizes["seat"]), int)
     for block in vote_blocks(data):
         sided = block.vote * line[block.rows][:, block.party]

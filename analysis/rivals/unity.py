@@ -6,9 +6,10 @@ import xarray as xr
 
 from party_loyalty.analysis.rivals.tallies import (
     Parties,
+    in_rival_pair,
+    opposed,
     party_majorities,
     party_support,
-    two_parties,
 )
 from party_loyalty.analysis.scores.keys import seat_keys
 
@@ -21,7 +22,7 @@ def unity_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
 
     Returns
     -------
@@ -35,21 +36,21 @@ def unity_votes(data: xr.Dataset, *, parties: Parties = None) -> np.ndarray:
     >>> mask.shape
     (200,)
     """
-    return party_majorities(data)[two_parties(data, parties)].prod(axis=1).to_numpy() < 0
+    return opposed(party_majorities(data).to_numpy() * in_rival_pair(data, parties))
 
 
 def party_unity(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
     """A row per seat: ``congress, legislator, party, party_unity, unity_votes``.
 
     ``party_unity`` is the percentage of the ``unity_votes`` cast on which the member sided with their party.
-    ``parties`` names the two that are compared, by default the largest; anyone else has no score.
+    ``parties`` names the two that are compared, by default each term's largest; others have no score.
 
     Parameters
     ----------
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     parties : pair of str, optional
-        The two parties to compare; by default the largest.
+        The two parties to compare; by default each term's largest.
 
     Returns
     -------
@@ -62,6 +63,5 @@ def party_unity(data: xr.Dataset, *, parties: Parties = None) -> pd.DataFrame:
     >>> table = pl.analysis.party_unity(data)
     >>> mavericks = table.query("party_unity < 80")
     """
-    parties = two_parties(data, parties)
     support = party_support(data, unity_votes(data, parties=parties), parties)
     return seat_keys(data).assign(party_unity=support["score"], unity_votes=support["votes"])

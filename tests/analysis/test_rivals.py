@@ -6,6 +6,7 @@ import statsmodels.api as sm
 import party_loyalty
 from party_loyalty import analysis
 from party_loyalty.analysis.rivals.party_effects import party_regression
+from party_loyalty.analysis.rivals.tallies import party_majorities
 from party_loyalty.cli import main
 
 UNFILTERED = party_loyalty.Filters(unanimous=False, min_votes=0)
@@ -90,6 +91,26 @@ def test_minozzi_volden_finds_the_whipped_votes(whipped):
     assert calls.is_call[:40].all()
     assert calls.is_call[40:].mean() < 0.1
     assert (calls.members["party_calls"] == calls.is_call.sum()).all()
+
+
+def test_each_term_compares_its_own_two_parties(whipped):
+    votes = party_loyalty.data_prep.long_votes(whipped).query("legislator < 80")
+    terms = [{"R": "Whig"}, {}, {"R": "D"}]
+    votes = pd.concat(votes.replace({"party": new}).assign(congress=n) for n, new in enumerate(terms, 1))
+    data = party_loyalty.load_votes(votes, [], filters=UNFILTERED)
+    data["leader_vote"] = data["whip_vote"] = (("rollcall", "party"), party_majorities(data).to_numpy())
+    members, rollcalls = analysis.rival_measures(data), analysis.rollcall_measures(data)
+    rollcalls["agenda"] = rollcalls["agenda_vote_R"] | rollcalls["agenda_vote_Whig"]
+    for table, columns in [
+        (members, ["party_unity", "mv_loyalty"]),
+        (rollcalls, ["unity_vote", "mv_status", "party_effect", "leadership_vote", "agenda"]),
+    ]:
+        whig, republican = (table.query(f"congress == {n}")[columns].reset_index(drop=True) for n in (1, 2))
+        pd.testing.assert_frame_equal(whig, republican, atol=1e-3)
+    scored = members.groupby("congress")[["party_unity", "mv_loyalty"]].count()
+    assert scored.to_numpy().tolist() == [[80, 80], [80, 80], [0, 0]]
+    assert rollcalls.dropna(subset="party_effect")["effect_of"].unique().tolist() == ["Whig", "R"]
+    assert rollcalls["leadership_vote"].equals(rollcalls["unity_vote"]) and rollcalls["agenda"].any()
 
 
 def test_snyder_groseclose_finds_the_effect(whipped):

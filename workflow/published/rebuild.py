@@ -11,11 +11,10 @@ from pathlib import Path
 import pandas as pd
 import xarray as xr
 
-from party_loyalty.analysis.rivals.tallies import each_congress
 from party_loyalty.analysis.rivals.unity import party_unity
 from party_loyalty.analysis.scores.keys import CAUCUS
 from party_loyalty.analysis.scores.leaders import rankable
-from party_loyalty.analysis.scores.majority import in_majority, party_sizes
+from party_loyalty.analysis.scores.majority import in_majority
 from party_loyalty.analysis.scores.members import scores_by_seat
 from party_loyalty.data_prep import load_voteview, provenance
 from party_loyalty.data_prep.congresses import opening_day
@@ -40,13 +39,8 @@ def published_table(run: Run) -> pd.DataFrame:
         in_majority=in_majority(data),
         rank=caucuses.rank(method="min", ascending=False),
         out_of=caucuses.transform("size"),
-        party_unity=pd.concat(map(_own_party_unity, each_congress(data))).to_numpy(),
+        party_unity=party_unity(data)["party_unity"].to_numpy(),
     )
-
-
-def _own_party_unity(term: xr.Dataset) -> pd.Series:
-    largest = party_sizes(term).iloc[0].nlargest(2).index
-    return party_unity(term, parties=list(largest))["party_unity"]
 
 
 def default_run(data: xr.Dataset, folder: Path, cores: int | None = None) -> Run:
