@@ -12,8 +12,10 @@ from pyarrow import parquet
 from party_loyalty.analysis.scores.descriptions import describe
 from party_loyalty.analysis.scores.tidy import tidy_draws
 from party_loyalty.data_prep.files.writing import atomic, write_csv
-from party_loyalty.folders.contents import is_run, run_files
+from party_loyalty.folders.outputs import output_file
 from party_loyalty.run import Run, open_run
+
+_STATA_NAME = 32  # characters
 
 
 def export(
@@ -31,6 +33,7 @@ def export(
         A run, its folder, or a table of scores such as ``published_scores()``.
     path : path
         Ends in ``.csv``, ``.parquet`` or ``.dta``. Text is UTF-8, and the last two hold variable labels.
+        Stata's names are cut at 32 characters.
     draws : int, optional
         Write a row per seat and draw, for this many draws spread evenly over the chains.
     overwrite : bool
@@ -47,13 +50,7 @@ def export(
     >>> party_loyalty.export(party_loyalty.published_scores(), "house.dta").name
     'house.dta'
     """
-    path = Path(path).expanduser()
-    if path.is_dir() or path.suffix.lower() not in _WRITERS:
-        raise ValueError(f"{path}: the output must be a file that ends in one of {', '.join(_WRITERS)}")
-    if path.resolve().name.lower() in run_files(path.resolve().parent) and is_run(path.resolve().parent):
-        raise FileExistsError(f"{path} is part of a run; name another file")
-    if path.exists() and not overwrite:
-        raise FileExistsError(f"{path} exists; pass --overwrite to replace it")
+    path = output_file(path, _WRITERS, overwrite=overwrite)
     if isinstance(run, pd.DataFrame):
         if draws is not None:
             raise ValueError("a table of scores has no draws; export them from its run")
@@ -75,9 +72,11 @@ def _write_parquet(table: pd.DataFrame, path: Path) -> None:
 def _write_stata(table: pd.DataFrame, path: Path) -> None:
     """Format 118 is the first with Unicode. Stata's numbers would round the longest identifiers."""
     long = [name for name, column in table.select_dtypes("int64").items() if column.abs().max() >= 2**53]
-    labels = {name: describe(name) for name in table}
+    short = table.columns.str[:_STATA_NAME]
+    names = dict(zip(table, short if short.is_unique else table, strict=True))
+    labels = {names[name]: describe(name) for name in table}
     with atomic(path) as scratch:
-        table.astype(dict.fromkeys(long, str)).to_stata(
+        table.astype(dict.fromkeys(long, str)).rename(columns=names).to_stata(
             scratch, write_index=False, version=118, variable_labels=labels
         )
 

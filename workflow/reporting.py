@@ -7,6 +7,7 @@ from party_loyalty.analysis.naming import ChamberWords, followed_under
 from party_loyalty.analysis.report import Panel, is_report, render_published, render_report
 from party_loyalty.analysis.report.sources import evidence_kinds
 from party_loyalty.data_prep.files.writing import write_text
+from party_loyalty.folders.contents import is_part_of_run
 from party_loyalty.placebos.saved import read_placebos
 from party_loyalty.published import EDITIONS, published_scores
 from party_loyalty.run import Run, open_run
@@ -43,7 +44,7 @@ def write_report(run: Run | str | os.PathLike[str], path: str | os.PathLike[str]
         if run.folder is None:
             raise ValueError("this run has not been saved, so give a path for its report")
         path = run.folder / "report.html"
-    path = _replaceable(path)
+    path = _replaceable(path, run.folder)
     placebos = list(read_placebos(run).values())
     write_text(render_report(run, run.info, placebos), path)
     return path
@@ -79,8 +80,10 @@ def write_published_report(path: str | os.PathLike[str] | None = None) -> Path:
     return path
 
 
-def _replaceable(path: str | os.PathLike[str]) -> Path:
+def _replaceable(path: str | os.PathLike[str], own_folder: Path | None = None) -> Path:
     path = Path(path).expanduser()
+    if is_part_of_run(path) and not (own_folder and path.resolve() == (own_folder / "report.html").resolve()):
+        raise FileExistsError(f"{path} is part of a run; name another file")
     if path.exists() and not (path.is_file() and is_report(path)):
         raise FileExistsError(f"{path} exists and is not a report; move it, or name another file")
     return path

@@ -10,6 +10,7 @@ from pyarrow import parquet
 import party_loyalty
 from party_loyalty.analysis.scores.descriptions import describe
 from party_loyalty.cli import main
+from party_loyalty.data_prep.principals import MAX_NAME
 
 NAMES = ["VELÁZQUEZ, Nydia", 'Łukasz "Ø" Çelik', "李明"]
 READERS = {"csv": pd.read_csv, "parquet": pd.read_parquet, "dta": pd.read_stata}
@@ -53,6 +54,49 @@ def test_stata_keeps_long_identifiers_and_empty_columns(run, tmp_path):
     table = pd.read_stata(party_loyalty.export(scores, tmp_path / "a.dta"))
     assert table["legislator"].astype("int64").equals(scores["legislator"])
     assert (table["verdict"] == "").all() and table["delta_sd"].isna().all()
+
+
+@pytest.mark.filterwarnings("error")
+def test_stata_takes_the_columns_of_the_longest_principal(run, tmp_path):
+    further = run.scores.loc[:, "delta":].add_prefix("p" * MAX_NAME + "_")
+    with pd.read_stata(party_loyalty.export(further, tmp_path / "a.dta"), iterator=True) as reader:
+        assert reader.variable_labels() == {name[:32]: describe(name) for name in further}
+    assert max(map(len, further)) > 32
+
+
+def test_no_command_replaces_part_of_a_run(saved, tmp_path, contents, capsys):
+    batch = saved / "placebo" / "uniform"
+    batch.mkdir(parents=True)
+    for name in ("batch.json", "seats.csv"):
+        (batch / name).write_text("{}")
+    (tmp_path / "link.csv").symlink_to(saved / "scores.csv")
+    other, before = shutil.copytree(saved, tmp_path / "other"), contents(saved)
+    tables = [saved / "rollcalls.csv", batch / "seats.csv", tmp_path / "link.csv"]
+    measures = ["measures", "--votes", tmp_path / "votes.csv", "--overwrite"]
+    for command, paths in [
+        (["export", other, "--overwrite", "--out"], tables),
+        ([*measures, "--out"], tables),
+        ([*measures, "--out", tmp_path / "new.csv", "--rollcalls-out"], tables),
+        (
+            ["positions", "--congress", 112, "--record", other, "--data", other, "--overwrite", "--out"],
+            tables,
+        ),
+        (["report", other, "--out"], [saved / "report.html"]),
+        (["report", "--published", "--out"], [saved / "report.html"]),
+    ]:
+        for path in paths:
+            assert main([*map(str, command), str(path)]) == 1
+            assert "is part of a run" in capsys.readouterr().err
+    assert contents(saved) == before
+
+
+def test_positions_replaces_none_of_its_inputs(tmp_path, capsys):
+    leaders, votes = tmp_path / "leaders.csv", tmp_path / "H112_votes.csv"
+    command = ["positions", "--congress", 112, "--record", tmp_path, "--data", tmp_path, "--leaders", leaders]
+    for path in (leaders, votes):
+        path.write_text("mine")
+        assert main(list(map(str, [*command, "--overwrite", "--out", path]))) == 1
+        assert "is an input" in capsys.readouterr().err
 
 
 def test_draws_are_the_posteriors_and_withheld_where_scores_are(run, tmp_path):

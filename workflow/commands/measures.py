@@ -11,7 +11,7 @@ _OWN_HEADER = b"congress,rollnumber,vote_type,unity_vote,close_vote,mv_status"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_arguments(parser, positions=False)
     parser.add_argument(
-        "--parties", nargs=2, metavar="PARTY", help="the two to compare (default: the largest)"
+        "--parties", nargs=2, metavar="PARTY", help="the two to compare (default: each term's largest)"
     )
     parser.add_argument("--out", required=True, type=Path, metavar="FILE.csv", help="a row per seat")
     parser.add_argument(
@@ -24,11 +24,12 @@ def run(args: argparse.Namespace) -> int:
     from party_loyalty.analysis import minozzi_volden, rival_measures, rollcall_measures
     from party_loyalty.data_prep import provenance
     from party_loyalty.data_prep.files.writing import write_csv
+    from party_loyalty.folders.outputs import output_file, refuse_input
 
     if _rollcalls_is_output(args):
         args.rollcalls, args.rollcalls_out = None, Path(args.rollcalls)
-    out = _destination(args.out, args.overwrite)
-    by_rollcall = args.rollcalls_out and _destination(args.rollcalls_out, args.overwrite)
+    out = output_file(args.out, [".csv"], overwrite=args.overwrite)
+    by_rollcall = args.rollcalls_out and output_file(args.rollcalls_out, [".csv"], overwrite=args.overwrite)
     data = load(args, None if args.votes else [])
     inputs = [Path(path).expanduser() for path in input_files(args)]
     if args.data:
@@ -37,8 +38,7 @@ def run(args: argparse.Namespace) -> int:
     if by_rollcall and by_rollcall.resolve() == out.resolve():
         raise ValueError("--out and --rollcalls-out must name different files")
     for path in filter(None, (out, by_rollcall)):
-        if path.exists() and any(map(path.samefile, inputs)):
-            raise ValueError(f"{path} is an input: inputs and outputs must name different files")
+        refuse_input(path, inputs)
     calls = minozzi_volden(data, parties=args.parties)
     table = rival_measures(data, parties=args.parties, calls=calls)
     write_csv(table.round(4), out)
@@ -68,12 +68,3 @@ def _rollcalls_is_output(args: argparse.Namespace) -> bool:
         return True
     with path.open("rb") as file:
         return _OWN_HEADER in file.read(len(_OWN_HEADER) + 3)  # after any byte-order mark
-
-
-def _destination(path: Path, overwrite: bool) -> Path:
-    path = path.expanduser()
-    if path.is_dir() or path.suffix.lower() != ".csv":
-        raise ValueError(f"{path}: the output must be a .csv file")
-    if path.exists() and not overwrite:
-        raise FileExistsError(f"{path} exists; pass --overwrite to replace it")
-    return path

@@ -24,12 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from party_loyalty.data_prep.files.writing import write_csv
     from party_loyalty.data_prep.record import derive_positions
+    from party_loyalty.folders.outputs import output_file, refuse_input
 
-    out = args.out.expanduser()
-    if out.is_dir() or out.suffix.lower() != ".csv":
-        raise ValueError(f"{out}: --out must name a .csv file")
-    if out.exists() and not args.overwrite:
-        raise FileExistsError(f"{out} exists, and may hold corrections; pass --overwrite to replace it")
+    out = output_file(args.out, [".csv"], overwrite=args.overwrite)
+    refuse_input(out, [args.leaders] if args.leaders else [])
+    if args.data:
+        for kind in ("members", "rollcalls", "votes"):
+            refuse_input(out, Path(args.data).expanduser().rglob(f"H*_{kind}.csv"))
     table = derive_positions(
         args.congress,
         record=args.record,

@@ -56,6 +56,14 @@ def placebo_files(run_folder: Path) -> list[Path]:
     ]
 
 
+def is_part_of_run(path: Path) -> bool:
+    """Whether a run or one of its placebo batches keeps, or would keep, a file at this path."""
+    name, folder = path.resolve().name.lower(), path.resolve().parent
+    if name in run_files(folder) and is_run(folder):
+        return True
+    return name in _BATCH_FILES and (folder / "batch.json").is_file() and is_run(folder.parent.parent)
+
+
 def other_files(run_folder: Path) -> list[str]:
     """What a user has put in a run folder, apart from hidden files and folders."""
     own = {run_folder / name for name in run_files(run_folder)} | set(placebo_files(run_folder))
