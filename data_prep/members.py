@@ -10,7 +10,7 @@ import xarray as xr
 from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.data_prep.files.columns import ALIASES
-from party_loyalty.data_prep.files.tables import literal, refuse_gaps, refuse_rows
+from party_loyalty.data_prep.files.tables import literal, refuse_rows
 from party_loyalty.data_prep.files.text import is_missing, match_key
 from party_loyalty.data_prep.ledger import read_ledger
 from party_loyalty.data_prep.matching import in_terms
@@ -42,23 +42,25 @@ def rows_for(table: pd.DataFrame, data: xr.Dataset) -> pd.DataFrame:
 def match_seats(table: pd.DataFrame, data: xr.Dataset) -> tuple[pd.DataFrame, list[str]]:
     """Pairs of a ``row``'s place and a ``seat``, and those whom the table names and the votes never had.
 
-    ``table`` comes from ``rows_for``, and has one of ``MEMBER_KEYS``. The first that fits anyone counts.
+    ``table`` comes from ``rows_for``, and has one of ``MEMBER_KEYS``. A row is known by the first that it
+    fills in, of those that fit anyone.
     """
     roster = _roster(data)
-    columns = [column for column in MEMBER_KEYS if column in table]
-    for column in columns:
-        found = pd.DataFrame(_candidates(table[column].unique(), roster), columns=["key", "place", "rank"])
-        if len(found):
-            break
-    else:
-        column = columns[0]
-    refuse_gaps(table, column)
-    rows = pd.DataFrame({"row": np.arange(len(table)), "key": table[column].to_numpy()}, dtype=object)
-    pairs = rows.merge(found.astype({"key": object})).astype({"row": int, "place": int, "rank": int})
+    columns = [table[column] for column in MEMBER_KEYS if column in table]
+    found = [
+        pd.DataFrame(_candidates(keys.unique(), roster), columns=["key", "place", "rank"]) for keys in columns
+    ]
+    keys = pd.Series("", table.index)
+    for column in [keys for keys, fits in zip(columns, found, strict=True) if len(fits)] or columns:
+        keys = keys.mask(is_missing(keys) & (column != ""), column)
+    rows = pd.DataFrame({"row": np.arange(len(table)), "key": keys.to_numpy()}, dtype=object)
+    pairs = rows.merge(pd.concat(found).drop_duplicates().astype({"key": object})).astype(
+        {"row": int, "place": int, "rank": int}
+    )
     if "congress" in table:
         pairs["term"] = table["congress"].to_numpy(dtype=float)[pairs["row"]]
         pairs = pairs[pairs["term"].isna() | (pairs["term"] == roster["congress"].to_numpy()[pairs["place"]])]
-    strangers = table[~rows["row"].isin(pairs["row"]).to_numpy()]
+    strangers = ~rows["row"].isin(pairs["row"]).to_numpy()
     pairs = pairs.join(roster, on="place")
     if "party" in table:
         # A label that the votes lack tells none of a member's seats apart.
@@ -66,14 +68,14 @@ def match_seats(table: pd.DataFrame, data: xr.Dataset) -> tuple[pd.DataFrame, li
         party = table["party"].map(match_key).map(spellings).to_numpy(dtype=object)[pairs["row"]]
         moved = [who for move in provenance(data).get("sits_with", []) for who in move["legislators"]]
         pairs = pairs[pd.isna(party) | (party == pairs["party"]) | pairs["legislator"].isin(moved)]
-    pairs = _one_person(table, column, pairs)
+    pairs = _one_person(table.assign(key=keys), pairs)
     pairs = pairs[pairs["seat"] != _DROPPED]
     # Voteview renumbers someone who changes party. Their other number serves a seat that has no row.
     pairs = pairs[(pairs["rank"] != 1) | ~pairs["seat"].isin(pairs["seat"][pairs["rank"] == 0])]
-    labels = strangers[column]
-    if column != "name" and "name" in table:
-        labels = strangers["name"] + " (" + labels + ")"
-    return pairs[["row", "seat"]], labels.unique().tolist()
+    names = table.get("name", keys)
+    labels = keys.mask((names != keys) & (names != ""), names + " (" + keys + ")")
+    labels = labels.mask(is_missing(keys), "row " + table.index.astype("str").to_series(index=table.index))
+    return pairs[["row", "seat"]], labels[strangers].unique().tolist()
 
 
 def _roster(data: xr.Dataset) -> pd.DataFrame:
@@ -111,7 +113,7 @@ def _candidates(keys: Collection[str], roster: pd.DataFrame) -> Iterator[tuple[s
             yield from ((text, at, 2 if words[at] == asked else 3) for at in places)
 
 
-def _one_person(table: pd.DataFrame, column: str, pairs: pd.DataFrame) -> pd.DataFrame:
+def _one_person(table: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
     """A whole name comes before a part of one. A name that still fits two people is refused."""
     pairs = pairs[(pairs["rank"] < 3) | (pairs.groupby("row")["rank"].transform("min") == 3)]
     named = pairs[pairs["rank"] >= 2]
@@ -120,6 +122,6 @@ def _one_person(table: pd.DataFrame, column: str, pairs: pd.DataFrame) -> pd.Dat
     choices = "; ".join(
         f"{name} ({id_})" for name, id_ in zip(first["name"], first["legislator"], strict=True)
     )
-    cause = f"{{{column}!r}} fits several members; give an id in a column 'legislator': {literal(choices)}"
+    cause = f"{{key!r}} fits several members; give an id in a column 'legislator': {literal(choices)}"
     refuse_rows(table, np.isin(np.arange(len(table)), shared["row"]), cause)
     return pairs

@@ -115,9 +115,10 @@ def read_groups(
 
 
 def _seats_of(rows: pd.DataFrame, data: xr.Dataset) -> tuple[np.ndarray, list[str]]:
-    """A row that names no member stands for its whole party."""
+    """A row stands for its whole party if the table has no column of members, or ``all`` in it."""
     seats, strangers = np.zeros(data.sizes["seat"], dtype=bool), list[str]()
-    named = (rows[rows.columns.intersection(MEMBER_KEYS)] != "").any(axis=1)
+    who = rows[rows.columns.intersection(MEMBER_KEYS)]
+    named = ~who.map(match_key).eq("all").any(axis=1) & (not who.columns.empty)
     if named.any():
         pairs, strangers = match_seats(rows[named], data)
         seats[pairs["seat"]] = True

@@ -48,6 +48,7 @@ def values(data, table, **options):
         {"Bioguide": [f"b{n}" for n in IDS]},
         {"legislator": [f"B{n}" for n in IDS]},
         {"name": ["Al Smith", "Ben Smith", "Munoz", "Di Day", "day, ed", "Fox", "Gil", "Hal Ho"]},
+        {"legislator": [None, "NA", *IDS[2:]], "name": NAMES},
         {"member_id": [f"z{n}" for n in IDS], "name": NAMES},
     ],
 )
@@ -98,8 +99,8 @@ def test_which_columns_count(data, caplog):
 
 def test_strangers_are_named_and_dropped_members_are_not(site):
     data = load_voteview(112, data_dir=site, positions="president")
-    found = with_covariates(data, pd.DataFrame({"icpsr": [1, 2, 3, 6, 77, 99911], "age": range(6)}))
-    assert "The votes lack 1 member with covariates: 77." in loading_notes(found)
+    found = with_covariates(data, pd.DataFrame({"icpsr": [1, 2, 3, 6, 77, 99911, None], "age": range(7)}))
+    assert "The votes lack 2 members with covariates: 77; row 7." in loading_notes(found)
     assert found["covariates_known"].values.tolist() == (data["seat_party"] == "D").values.tolist()
     rebels = pd.DataFrame({"rollcall": [9], "party": "R", "direction": 1})
     for add in (lambda: with_positions(found, rebels), lambda: with_principal(found, "boss", rebels)):

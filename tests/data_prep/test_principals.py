@@ -62,7 +62,8 @@ def test_a_table_of_parties_reads_as_the_first_principals_does(data, stances):
         ({}, pd.DataFrame({"icpsr": [103, 108, 102], "term": [1, 2, None]}), [102, 103]),
         ({"group": "a"}, {"a": pd.DataFrame({"member": [104]}), "b": GROUPS}, [104]),
         ({"group": "gov"}, pd.DataFrame({"group": "gov", "party": ["Red", "Blue"], "term": [2, 1]}), BLUE),
-        ({}, pd.DataFrame({"party": ["Red", ""], "legislator": [None, 108]}), [*RED, 108]),
+        ({}, pd.DataFrame({"party": ["Red", ""], "legislator": ["All", 108]}), [*RED, 108]),
+        ({}, pd.DataFrame({"party": ["Red", ""], "legislator": [None, 108]}), [108]),
     ],
 )
 def test_whom_a_table_addresses(data, address, groups, hearers):

@@ -40,6 +40,15 @@ def test_the_options_reach_the_run_folder(term, tmp_path):
     np.testing.assert_array_equal(run.estimates["farm_seat"], np.flatnonzero(ids % 2))
 
 
+def test_dimensions_and_drift(small_chamber, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    long_votes(small_chamber.data).to_csv("votes.csv", index=False)
+    assert main(shlex.split(FIT + "--dimensions 2 --drift")) == 0
+    run = open_run("run")
+    assert (run.prior.dimensions, run.prior.drift) == (2, True)
+    assert run.scores.groupby("legislator")["ideal_point_2"].nunique().max() > 1
+
+
 def test_fit_takes_them_too(term):
     ages = pd.DataFrame({"legislator": term["legislator"], "age": term["legislator"] % 7})
     run = fit(term, principals={"line": "party-line"}, covariates=ages, method="mode", progress=False)
@@ -52,6 +61,7 @@ def test_fit_takes_them_too(term):
     ("options", "cause"),
     [
         ("--principal a=party-line --principal a=asked.csv", "already a principal called 'a'"),
+        ("--dimensions 0", "from 1 to 5"),
         ("--groups members.csv", "only with --principal"),
         ("--keep-covariates age", "only with --covariates"),
         ("--principal a=asked.csv --groups members.csv --groups votes.csv", "its own name"),

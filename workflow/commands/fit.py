@@ -14,6 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     model = parser.add_argument_group("model")
     model.add_argument("--prior", choices=["random-walk", "independent", "none"], default="random-walk")
+    model.add_argument("--dimensions", type=int, metavar="K", help="of ideology, up to 5 (default: 1)")
+    model.add_argument("--drift", action="store_true", help="let ideal points move from term to term")
     model.add_argument("--method", choices=["mcmc", "nuts", "mode"], default="mcmc")
     model.add_argument("--orient", metavar="WHO", help="party or member on the positive side (default: R)")
     model.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
@@ -26,8 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from party_loyalty.fitting import fit
     from party_loyalty.folders.replacing import check_destination
+    from party_loyalty.models.priors.settings import as_prior
 
     check_destination(args.out, overwrite=args.overwrite)
+    prior = as_prior(args.prior, args.dimensions, args.drift)
     options = {
         name: getattr(args, name)
         for name in ("method", "seed", "cores", "orient", "chains", "draws", "max_draws")
@@ -36,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError("--prior none has no loyalty, so takes no --principal or --covariates")
     # Without a loyalty term a user's votes need no signals, and so no parties.
     data = load(args, args.positions or ([] if args.votes and args.prior == "none" else None))
-    fitted = fit(data, args.prior, **{name: v for name, v in options.items() if v is not None})
+    fitted = fit(data, prior, **{name: v for name, v in options.items() if v is not None})
     fitted.save(args.out, overwrite=args.overwrite)
     print(f"{fitted.summary()}\n\nWrote {args.out}: see scores.csv and report.html.")
     return 0 if fitted.converged else NOT_CONVERGED
