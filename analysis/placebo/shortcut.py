@@ -75,10 +75,11 @@ def refit(data: xr.Dataset, prior: Prior, standard: xr.Dataset, rng: np.random.G
     def run(plan: Plan, moves: Moves, start: State, sweeps: int) -> list[State]:
         return [start := plan.sweep(moves, start, rng, False).end for _ in range(sweeps)]
 
-    states = run(plan, Moves([Round(loyalty, RollcallMove(loyalty))], gauge=False), state, TUNE[0])
+    states = run(plan, Moves([Round(loyalty, RollcallMove(loyalty))]), state, TUNE[0])
     pulls = plan.learn(states[TUNE[0] // 2 :], [loyalty], search=False)
     state = run(plan, pulls, states[-1], TUNE[1])[-1]
-    settling = Moves([_borrow(whole, standard, state), *pulls.rounds], rescales=pulls.rescales)
+    rounds = [_borrow(whole, standard, state), *pulls.rounds]
+    settling = Moves(rounds, pulls.rescales, frame=whole.ideal_points(state.members))
     settled = run(plan, settling, state, SETTLE)[-SETTLED:]
 
     part = _signalled_part(whole, rows, settled[::2])

@@ -18,7 +18,7 @@ class Chain:
 
     def __init__(self, plan: Plan, state: State, rng: np.random.Generator, tune: int = WARM_UP) -> None:
         self.plan, self.state, self.rng, self.tune = plan, state, rng, tune
-        self.moves, self.sweeps, self.log_likelihood = plan.first_moves(), 0, np.nan  # the last draw's
+        self.moves, self.sweeps, self.log_likelihood = plan.first_moves(state), 0, np.nan  # the last draw's
         self.lessons = sorted({int(share * tune) for share in _LEARN_AFTER} - {0})  # sweeps before each
         self.recent: list[State] = []
 
@@ -65,5 +65,5 @@ def warm_up(
         first.plan, first.moves, [chain.state for chain in chains], first.rng.spawn(1)[0], each
     ):
         for chain in chains:
-            chain.state, chain.moves, chain.sweeps = start, chain.plan.first_moves(), 0
+            chain.state, chain.moves, chain.sweeps = start, chain.plan.first_moves(start), 0
         run_all()

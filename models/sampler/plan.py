@@ -11,7 +11,7 @@ from party_loyalty.models.kernel.votes import VALUE, Terms
 from party_loyalty.models.sampler.directions import find_directions
 from party_loyalty.models.sampler.moves.careers import Careers
 from party_loyalty.models.sampler.moves.dissenters import Dissenters
-from party_loyalty.models.sampler.moves.gauge import move_gauge
+from party_loyalty.models.sampler.moves.gauge import move_gauge, turn_back
 from party_loyalty.models.sampler.moves.joint import JointMove
 from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, TIED, Typical, move_members
 from party_loyalty.models.sampler.moves.rescale import Rescale
@@ -52,7 +52,7 @@ class Moves:
     rounds: list[Round]
     rescales: list[Rescale] = field(default_factory=list)
     for_few: list[Stragglers | Dissenters] = field(default_factory=list)
-    gauge: bool = True
+    frame: np.ndarray | None = None  # typical ideal points; without them the scale is left alone
     drift: Rescale | None = None
 
     def in_place_of(self, before: "Moves") -> "Moves":
@@ -85,8 +85,9 @@ class Plan:
         scaled = [e for e in design.pulls if len(design.effects[e].prior.median_scales)]
         self.rescaled = [Scope.of_loyalty(design, [e]) for e in scaled]
 
-    def first_moves(self) -> Moves:
-        return Moves([Round(scope, RollcallMove(scope)) for scope in self.scopes])
+    def first_moves(self, start: State) -> Moves:
+        rounds = [Round(scope, RollcallMove(scope)) for scope in self.scopes]
+        return Moves(rounds, frame=self.design.ideal_points(start.members))
 
     def learn(
         self, recent: list[State], scopes: list[Scope], *, search: bool = True, final: bool = True
@@ -97,8 +98,9 @@ class Plan:
         Only ``final`` moves are worth the passes that refine them.
         """
         design, states = self.design, recent[:: -max(len(recent) // _STATES_FOR_CURVATURE, 1)][::-1]
-        steps = design.steps(np.mean([state.members for state in recent], axis=0))
-        moves = Moves([], [Rescale(scope, states, recent) for scope in self.rescaled], gauge=search)
+        members = np.mean([state.members for state in recent], axis=0)
+        steps, frame = design.steps(members), design.ideal_points(members) if search else None
+        moves = Moves([], [Rescale(scope, states, recent) for scope in self.rescaled], frame=frame)
         if search and design.prior.drift:
             moves.drift = Rescale(self.whole.ideology, states, recent)
         for scope in scopes:
@@ -141,7 +143,9 @@ class Plan:
             state = move_scales(self.design, state, rng)
         for move in moves.for_few:
             state = move(state, rng)
-        return Sweep(move_gauge(self.design, state, rng) if moves.gauge else state, *draw)
+        if moves.frame is not None:
+            state = turn_back(self.design, move_gauge(self.design, state, rng), moves.frame)
+        return Sweep(state, *draw)
 
 
 def mean_terms(scope: Scope, states: list[State]) -> Terms:

@@ -1,9 +1,7 @@
-"""Shift, shear and stretch the ideal points. Alpha and beta follow exactly, so only the priors have a say.
-
-The dimensions are never rotated. That would change no quantity, and would spoil the moves learned in warm-up.
-"""
+"""Shift, stretch and turn the ideal points. Alpha and beta follow exactly, so only the priors have a say."""
 
 import numpy as np
+from scipy import linalg
 
 from party_loyalty.models.design import Design, State
 from party_loyalty.models.kernel.lines import slice_sample
@@ -42,6 +40,20 @@ def shift(design: Design, state: State, noise: np.ndarray | None = None) -> Stat
         x[k] += amount * added
         other -= amount * beta
     return State(members, rollcalls, state.scales)
+
+
+def turn_back(design: Design, state: State, frame: np.ndarray) -> State:
+    """Rotate the dimensions to be closest to the ideal points ``frame``, in which the moves were learned.
+
+    The posterior is the same in every rotation, so a chain would wander among them and leave its moves
+    behind.
+    """
+    x = design.ideal_points(state.members)
+    if len(x) == 1:
+        return state
+    left, _, right = np.linalg.svd(frame @ (x - x.mean(axis=1, keepdims=True)).T)
+    rollcalls = state.rollcalls @ linalg.block_diag(1, left @ right).T
+    return design.with_ideal_points(state, left @ right @ x)._replace(rollcalls=rollcalls)
 
 
 def stretch(design: Design, state: State, log_factors: np.ndarray) -> State:
