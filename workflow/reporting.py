@@ -6,6 +6,7 @@ from pathlib import Path
 from party_loyalty.analysis.naming import ChamberWords, followed_under
 from party_loyalty.analysis.report import Panel, is_report, render_published, render_report
 from party_loyalty.analysis.report.sources import evidence_kinds
+from party_loyalty.analysis.scores.survival import published_survival
 from party_loyalty.data_prep.files.writing import write_text
 from party_loyalty.folders.contents import is_part_of_run
 from party_loyalty.placebos.saved import read_placebos
@@ -75,7 +76,8 @@ def write_published_report(path: str | os.PathLike[str] | None = None) -> Path:
         for chamber, scores in published_scores(signal).groupby("chamber"):
             terms = ChamberWords.of_congress(str(chamber), several=True)
             scores = scores.rename(columns={"rank": "loyalty_rank"})  # made before the scores were rounded
-            panels.append(Panel(f"{chamber}-{signal}", scores, terms, followed_under(evidence_kinds(scores))))
+            followed, survival = followed_under(evidence_kinds(scores)), published_survival(scores)
+            panels.append(Panel(f"{chamber}-{signal}", scores, terms, followed, survival=survival))
     write_text(render_published(panels), path)
     return path
 

@@ -15,6 +15,7 @@ from party_loyalty.analysis.naming import (
 )
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.leaders import rankable
+from party_loyalty.analysis.scores.survival import overall_outcome
 from party_loyalty.analysis.scores.table import ends, principal_scores
 from party_loyalty.data_prep.blocks import principals
 from party_loyalty.data_prep.notes import loading_notes
@@ -103,15 +104,11 @@ def _survival(run: Fit, terms: ChamberWords) -> list[str]:
     lines = []
     for name, rows in table.groupby("principal", sort=False):
         whom = f" of loyalty to {followed(run.data, principal_prefix(run.data, str(name)))}"
-        share = rows["scored"][rows["survives"]].sum() / rows["scored"].sum()
-        outcome = (
-            "mostly survive" if share == 1 else "survive only in part" if share else "mostly do not survive"
-        )
         verdicts = f": {rows['surviving_verdicts'].sum():,} of {rows['verdicts'].sum():,} verdicts remain"
         lines += [
             "",
             f"With one more dimension of ideology, the scores{whom if len(principals(run.data)) > 1 else ''} "
-            f"{outcome}{verdicts if rows['verdicts'].any() else ''}.",
+            f"{overall_outcome(rows)}{verdicts if rows['verdicts'].any() else ''}.",
         ]
         if len(rows) <= _MOST_SURVIVAL_LINES:
             lines += [

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from party_loyalty.analysis.report.sources import evidence_kinds
+from party_loyalty.analysis.report.panels import Panel
+from party_loyalty.analysis.report.sources import evidence_kinds, evidence_table
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.identification import MIN_RELIABILITY
 from party_loyalty.analysis.scores.keys import CAUCUS, KEYS
 from party_loyalty.analysis.scores.leaders import rankable
-from party_loyalty.data_prep.blocks import signalled_rollcalls
 
 
 def score_findings(scores: pd.DataFrame) -> dict[str, Any]:
@@ -43,15 +43,15 @@ def signal_agreement(scores: pd.DataFrame) -> float | None:
     return pairs.first().corr(pairs.last()) if pairs.ngroups > 2 else None
 
 
-def run_findings(run: Fit) -> dict[str, Any]:
-    """What only the run's votes and checks can tell."""
-    data, signalled = run.data, signalled_rollcalls(run.data)
-    checked = run.identification if run.prior.kind != "none" else None
+def run_findings(run: Fit, panel: Panel) -> dict[str, Any]:
+    """What only the run's votes and checks can tell of one principal."""
+    checked = run.identifications[panel.prefix] if run.prior.kind != "none" else None
+    heard = {key: panel.scores.groupby(key)["signal_votes"].sum() for key in CAUCUS}
     found = {
-        "votes": np.count_nonzero(data["vote"].values),
-        "signalled_rollcalls": len(signalled),
-        "silent": np.setdiff1d(data["congress"].values, data["rollcall_congress"].values[signalled]).tolist(),
-        "silent_parties": data["party"].values[~data["signal"].values.any(axis=0)].tolist(),
+        "signalled_rollcalls": run.data[f"{panel.prefix}signal"].values.any(axis=1).sum(),
+        "silent": heard["congress"].index[heard["congress"] == 0].tolist(),
+        "silent_parties": heard["party"].index[heard["party"] == 0].tolist(),
+        "kinds": evidence_table(run.data, panel.prefix),
     }
     if checked is None or checked.empty:
         return found | dict.fromkeys(["checked", "refused", "borrowing"], pd.DataFrame())

@@ -8,20 +8,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
+import numpy as np
 import pandas as pd
 
-from party_loyalty.analysis.naming import ChamberWords, followed
 from party_loyalty.analysis.report import sources
 from party_loyalty.analysis.report.findings import run_findings, score_findings, signal_agreement
 from party_loyalty.analysis.report.packing import columns, pack
 from party_loyalty.analysis.report.panels import Panel, panel_data
+from party_loyalty.analysis.report.principals import run_panels
 from party_loyalty.analysis.report.rollcalls import LONGEST_TEXT, packed_votes
-from party_loyalty.analysis.scores import identification
+from party_loyalty.analysis.scores import identification, survival
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.analysis.scores.members import scores_by_seat
 from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.data_prep.notes import loading_notes
 from party_loyalty.models.posterior import convergence
+from party_loyalty.models.posterior.predictor import dimension_ends
 
 if TYPE_CHECKING:
     from party_loyalty.analysis.placebo.results import Placebo
@@ -31,21 +32,21 @@ _MARK = '<meta name="generator" content="party-loyalty">'
 _FOLDER = Path(__file__).parent
 # They run as one module, in this order.
 _SCRIPTS = (
-    "dom data address controls download table columns figure axes labels search "
-    "overview ranking chamber careers members votes rollcalls checks main"
+    "dom data address controls download table seats columns figure axes labels search survival "
+    "overview ranking chamber careers members votes rollcalls covariates checks main"
 )
 
 
 def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] = ()) -> str:
     """The whole page, with its styles, scripts and data. ``info`` is the content of ``run.json``."""
     data, facts = run.data, provenance(run.data)
-    names = data["term"].to_series().astype(str).to_dict() if "term" in data else {}
-    panel = Panel("run", scores_by_seat(run), ChamberWords.of(data), followed(data), names)
-    found, evidence = score_findings(panel.scores) | run_findings(run), sources.evidence_table(data)
-    simulated = facts.get("simulated", False) or "simulated" in evidence.index
+    panels = run_panels(run)
+    findings = [(panel, score_findings(panel.scores) | run_findings(run, panel)) for panel in panels]
+    evidence = {kind for _, found in findings for kind in found["kinds"].index}
+    simulated = facts.get("simulated", False) or "simulated" in evidence
     side = run.posterior.attrs["positive_side"]
     scores = _pack_scores(
-        [panel], evidence.index, simulated=simulated, converged=run.converged, positive_side=side
+        panels, sorted(evidence), simulated=simulated, converged=run.converged, positive_side=side
     )
     # On demand, since the placebo code is slow to import and most runs have no use for it.
     batches = [import_module("party_loyalty.analysis.report.placebos").placebo_findings(b) for b in placebos]
@@ -53,10 +54,11 @@ def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] 
         run=run,
         info=info,
         facts=facts,
-        panel=panel,
-        terms=panel.terms,
-        found=found,
+        panels=findings,
+        terms=panels[0].terms,
+        cast=np.count_nonzero(data["vote"].values),
         evidence=evidence,
+        dimensions=len(dimension_ends(run.estimates)),
         simulated=simulated,
         notes=loading_notes(data),
         placebos=batches,
@@ -109,6 +111,7 @@ def _template(name: str) -> jinja2.Template:
         rule=convergence,
         limits=identification,
         sources=sources,
+        survival_rule=survival,
         longest_text=LONGEST_TEXT,
     )
     environment.filters["number"] = lambda value, spec=",.0f": format(value, spec).replace("-", "\u2212")

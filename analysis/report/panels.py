@@ -12,7 +12,8 @@ from party_loyalty.analysis.report.packing import columns
 from party_loyalty.analysis.scores.keys import CAUCUS
 from party_loyalty.data_prep.congresses import opening_day
 
-_TEXTS = ["party", "state", "verdict"]
+_TEXTS = ["party", "state"]
+_Z = 1.96  # sds on each side of a 95% interval
 _COUNTS = ["signal_votes", "defections"]
 _FLAGS = ["leans_on_other_terms", "is_leader", "circular"]
 
@@ -21,7 +22,8 @@ _FLAGS = ["leans_on_other_terms", "is_leader", "circular"]
 class Panel:
     """One chamber under one signal. ``scores`` has the columns of ``scores.csv``; ``key`` is for addresses.
 
-    ``term_names`` are the source's names for terms that it does not number.
+    ``term_names`` are the source's names for terms that it does not number. ``prefix`` is that of a run's
+    further principal, whose columns have lost it here. The last two tables are like those of a ``Fit``.
     """
 
     key: str
@@ -29,6 +31,10 @@ class Panel:
     terms: ChamberWords
     followed: str
     term_names: dict[int, str] = field(default_factory=dict)
+    prefix: str = ""
+    drift: bool = False
+    survival: pd.DataFrame = field(default_factory=pd.DataFrame)
+    coefficients: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def from_voteview(self) -> bool:
@@ -36,7 +42,12 @@ class Panel:
 
     @property
     def title(self) -> str:
-        return f"{self.terms.chamber}, loyalty to {self.followed}"
+        return f"{self.terms.chamber + ', loyalty' if self.terms.chamber else 'Loyalty'} to {self.followed}"
+
+    @property
+    def lenders(self) -> str:
+        """What a score may lean on, after ``other``."""
+        return self.terms.plural + ("" if self.coefficients.empty else " or covariates")
 
     def span(self) -> str:
         """Such as ``Congresses 103-113 (1993-2015)``."""
@@ -89,13 +100,18 @@ def panel_data(panels: Sequence[Panel]) -> dict[str, Any]:
                 "title": panel.title,
                 "chamber": panel.terms.chamber,
                 "followed": panel.followed,
+                "principal": panel.prefix,
+                "drift": panel.drift,
                 "word": panel.terms.word,
                 "plural": panel.terms.plural,
+                "lenders": panel.lenders,
                 "voteview": panel.from_voteview,
                 "intervals": bool(table["ideal_point_sd"].notna().any()),
                 "terms": [panel.term(number) for number in sorted(table["congress"].unique().tolist())],
                 "measures": [asdict(measure) for measure in measures],
                 "seats": columns(seats),
+                "survival": columns(panel.survival),
+                "coefficients": columns(panel.coefficients),
             }
         )
     return {"people": columns(people[["id", "name"]].astype(str)), "panels": described}
@@ -111,8 +127,17 @@ def _seats(scores: pd.DataFrame, measures: list[Measure]) -> pd.DataFrame:
     )
     for measure in measures:
         name = measure.column
-        seats = seats.join(scores.filter([name, f"{name}_low", f"{name}_high"]).round(measure.digits))
-        ranked = scores[name].mask(scores["circular"] & measure.signalled)
+        seats = seats.join(_estimate(scores, name).round(measure.digits))
+        for column in filter(scores.__contains__, [measure.verdict, measure.era]):
+            seats[column] = scores[column].convert_dtypes().astype("string").fillna("")
+        ranked = scores[name].mask(scores["circular"] & bool(measure.verdict))
         rank = ranked.groupby([scores[key] for key in CAUCUS]).rank(method="min", ascending=False)
         seats[f"{name}_rank"] = scores.get(f"{name}_rank", rank).astype("Int64")
     return seats
+
+
+def _estimate(scores: pd.DataFrame, name: str) -> pd.DataFrame:
+    if f"{name}_sd" not in scores:
+        return scores.filter([name, f"{name}_low", f"{name}_high"])
+    value, reach = scores[name], _Z * scores[f"{name}_sd"]
+    return pd.DataFrame({name: value, f"{name}_low": value - reach, f"{name}_high": value + reach})

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.analysis.naming import evidence_of
 from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.data_prep.files.tables import file_hash
 from party_loyalty.data_prep.positions import BUILTIN
@@ -47,11 +48,11 @@ def evidence_kinds(scores: pd.DataFrame) -> set[str]:
     return {kind for kinds in scores["evidence"].dropna().unique() for kind in kinds.split("+") if kind}
 
 
-def evidence_table(data: xr.Dataset) -> pd.DataFrame:
-    """A row per kind of ``evidence``, commonest first: its ``positions`` and their ``congresses``."""
-    rollcall, party = np.nonzero(data["signal"].values)
+def evidence_table(data: xr.Dataset, prefix: str) -> pd.DataFrame:
+    """A principal's kinds of evidence, commonest first, with their ``positions`` and ``congresses``."""
+    rollcall, party = np.nonzero(data[f"{prefix}signal"].values)
     congress = pd.Series(data["rollcall_congress"].values[rollcall])
-    kinds = congress.groupby(data["evidence"].values[rollcall, party])
+    kinds = congress.groupby(evidence_of(data, prefix)[rollcall, party])
     table = pd.DataFrame({"positions": kinds.size(), "congresses": kinds.unique()})
     return table.sort_values("positions", ascending=False, kind="stable")
 

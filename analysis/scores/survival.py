@@ -62,7 +62,33 @@ def _caucuses(run: Fit, wider: xr.Dataset, prefix: str) -> Iterator[tuple]:
         for part in ("delta", "delta_sd")
     )
     side = seats["verdict"].map(_SIDES).astype(float)
-    seats = seats.assign(wider=delta, judged=side.notna(), upheld=side * delta > ndtri(0.975) * sd)
+    yield from _compare(name, seats.assign(wider=delta, upheld=side * delta > ndtri(0.975) * sd))
+
+
+def published_survival(scores: pd.DataFrame) -> pd.DataFrame:
+    """``survival_table`` for one chamber's published scores, wherever they have a ``two_dim_loyalty``."""
+    seats = rankable(scores).reindex(
+        columns=[*CAUCUS, "loyalty", "verdict", "two_dim_loyalty", "two_dim_verdict"]
+    )
+    seats = seats.dropna(subset="two_dim_loyalty")
+    # The table has no two-dimensional delta, so both come from loyalties, which may round to 0 or 100.
+    delta, wider = ndtri(seats[["loyalty", "two_dim_loyalty"]].clip(1e-3, 100 - 1e-3).to_numpy(float).T / 100)
+    upheld = seats["verdict"].isin(_SIDES) & (seats["verdict"] == seats["two_dim_verdict"])
+    return pd.DataFrame(
+        _compare(principal_name(""), seats.assign(delta=delta, wider=wider, upheld=upheld)), columns=COLUMNS
+    )
+
+
+def overall_outcome(rows: pd.DataFrame) -> str:
+    """What rows of ``survival_table`` say together of "the scores"."""
+    if rows["survives"].all():
+        return OUTCOMES[True]
+    return "survive only in part" if rows["survives"].any() else "mostly do not survive"
+
+
+def _compare(name: str, seats: pd.DataFrame) -> Iterator[tuple]:
+    """Each seat has a ``delta``, a ``wider`` one, a ``verdict``, and whether that is ``upheld``."""
+    seats = seats.assign(judged=seats["verdict"].isin(_SIDES))
     for keys, caucus in seats.groupby(CAUCUS):
         if len(caucus) >= MIN_CAUCUS:
             correlation = np.corrcoef(caucus["delta"], caucus["wider"])[0, 1]

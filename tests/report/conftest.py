@@ -85,6 +85,10 @@ class Page:
         webdriver.ActionChains(self.browser, duration=0).send_keys(*keys).perform()
         self.settle()
 
+    def choose(self, name, value):
+        ui.Select(self.find(f"#choose-{name}")).select_by_value(str(value))
+        self.settle()
+
     def search(self, words):
         self.find("#search").clear()
         self.find("#search").send_keys(words)

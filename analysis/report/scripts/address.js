@@ -13,6 +13,7 @@ function address(values, base = new URLSearchParams()) {
 const changed = (values) => address(values, state());
 // Another view, of the same scores.
 const viewAddress = (view, values) => address({ view, scores: state().get("scores"), ...values });
+const rankingAddress = ({ panel, number }, party) => viewAddress("ranking", { scores: data.panels.length > 1 ? panel.key : "", term: number, party });
 const memberAddress = (person) => viewAddress("members", { member: person.id });
 
 // With `stay`, the reader keeps their place on the page.

@@ -12,10 +12,10 @@ function partyStyle(party, parties) {
   return styleAt(order.indexOf(party));
 }
 
-function marker(x, y, { colour, shape = SHAPES[0], hollow, faint, size = 1 }) {
+function marker(x, y, { colour, shape = SHAPES[0], hollow, faint, ringed, size = 1 }) {
   return svg("path", {
     class: "marker", d: shape, transform: `translate(${x.toFixed(1)} ${y.toFixed(1)}) scale(${size})`, opacity: faint ? 0.3 : 0.9,
-    fill: hollow ? "white" : colour, stroke: hollow && colour, "stroke-width": hollow && 1.5,
+    fill: hollow ? "white" : colour, stroke: (hollow && colour) || (ringed && INK), "stroke-width": (hollow || ringed) && 1.5,
   });
 }
 

@@ -1,4 +1,4 @@
-// Careers on one chart. A line joins only successive terms in one party and chamber, since a score is a standing there.
+// Careers on one chart. A line joins only successive terms in one party, chamber and era, since a score is a standing there.
 
 function termAxis(terms, width) {
   const [first, last] = [terms[0].number, terms.at(-1).number];
@@ -33,7 +33,7 @@ function careerFigure(name, chosen, seats, measure) {
     for (const [place, own] of [...series.values()].entries()) {
       const at = (seat) => ({ x: x(seat.congress) + aside * (place - (series.size - 1) / 2), y: y(seat[measure.column]) });
       const { colour } = style(own[0]);
-      for (const spell of [...grouped(own, stint).values()].flatMap((part) => spells(part, (seat) => seat.term))) {
+      for (const spell of [...grouped(own, (seat) => `${stint(seat)} ${seat[measure.era]}`).values()].flatMap((part) => spells(part, (seat) => seat.term))) {
         const path = spell.map(at).map((point) => `${point.x},${point.y}`).join(" ");
         lines.push(svg("polyline", { points: path, fill: "none", stroke: colour, "stroke-width": 1.8 }));
       }
@@ -43,7 +43,7 @@ function careerFigure(name, chosen, seats, measure) {
         points.push({ ...point, seat, tip: seatTip(seat) });
       }
     }
-    const dots = points.map(({ seat, x, y }) => marker(x, y, { ...style(seat), hollow: measure.signalled && seat.circular, size: leans(seat, measure) ? 0.6 : 1.1 }));
+    const dots = points.map(({ seat, x, y }) => marker(x, y, { ...style(seat), hollow: measure.verdict && seat.circular, size: leans(seat, measure) ? 0.6 : 1.1 }));
     return { height: 320, marks: [marks, lines, dots], points };
   };
   const who = alone ? chosen[0].name : chosen.length > 3 ? `${chosen.length} members` : chosen.map(shortName).join(", ");
@@ -52,20 +52,27 @@ function careerFigure(name, chosen, seats, measure) {
     subtitle: joined([
       chambers[0] && `${chambers.join(" and ")}.`,
       present(measure.average) && `${measure.average} is the average of the member’s party in that ${panel.word}.`,
+      measure.dimension && !measure.era && (panel.drift ? `Ideal points may drift from one ${panel.word} to the next.` : "This model holds an ideal point fixed over a career."),
+      measure.era && "Each era has its own scale, so a line stops at its end.",
       seats.some((seat) => intervalOf(seat, measure)) && "Bars are 95% intervals.",
     ], " "),
     key: [
       ...[...series].map(([key, own]) => [alone ? key : fullLabel(key, chosen), style(own[0])]),
-      measure.signalled && seats.some((seat) => seat.circular) && ["Hollow: a leader’s circular score", { colour: GREY, hollow: true }],
-      seats.some((seat) => leans(seat, measure)) && [`Small: leans on other ${panel.plural}`, { colour: GREY, size: 0.6 }],
+      measure.verdict && seats.some((seat) => seat.circular) && ["Hollow: a leader’s circular score", { colour: GREY, hollow: true }],
+      seats.some((seat) => leans(seat, measure)) && [`Small: leans on other ${panel.lenders}`, { colour: GREY, size: 0.6 }],
     ],
-    panel, plot,
+    footnote: ideologyNote([measure]), panel, plot,
   });
 }
 
-// A chart for each signal, since scores under different signals are different things.
-function careerFigures(chosen, measure) {
-  const seats = having(chosen.flatMap((person) => person.seats), measure).filter((seat) => seat.term.panel.terms.length > 1);
-  return [...grouped(seats, (seat) => seat.term.panel.followed).values()].map((own, place) =>
-    careerFigure(`career-${place + 1}`, chosen, own, measure));
+// A chart for each signal, since scores under different signals are different things. Under the opening
+// score come, unasked, any other loyalty and any ideal points that drift.
+function careerFigures(chosen, seats, measure) {
+  const signals = grouped(seats.filter((seat) => seat.term.panel.terms.length > 1), (seat) => seat.term.panel.followed);
+  return [...signals.values()].flatMap((own) => {
+    const panels = distinct(own.map((seat) => seat.term.panel));
+    const beside = measure.column !== panels[0].measures[0].column ? []
+      : panels.flatMap((panel) => panel.measures.filter((other) => other.verdict || (panel.drift && other.dimension)));
+    return byColumn([measure, ...beside]).map((shown) => [having(own, shown), shown]).filter(([scored]) => scored.length);
+  }).map(([scored, shown], place) => careerFigure(`career-${place + 1}`, chosen, scored, shown));
 }

@@ -6,9 +6,13 @@ function chamberFigure(term, seats, across, up) {
   const { panel } = term;
   const parties = [...caucuses(term).keys()];
   const shown = parties.filter((party) => seats.some((seat) => seat.party === party));
-  const judged = up?.signalled && seats.some((seat) => intervalOf(seat, up));
+  const judged = up?.verdict && seats.some((seat) => intervalOf(seat, up));
+  // A map of ideology marks the rebels, who gather at one end of a dimension if that is all their rebellion is.
+  const loyalty = up?.dimension && across.dimension && panel.measures.find((one) => one.verdict && [across.column, up.column].includes(one.across));
+  const rebel = (seat) => Boolean(loyalty) && !seat.circular && seat[loyalty.verdict] === "rebel";
   const style = (seat) => ({
-    ...partyStyle(seat.party, parties), hollow: up?.signalled && seat.circular, faint: judged && !seat.circular && seat.verdict === "unclear",
+    ...partyStyle(seat.party, parties), hollow: up?.verdict && seat.circular,
+    faint: judged && !seat.circular && seat[up.verdict] === "unclear", ringed: rebel(seat), size: rebel(seat) ? 1.2 : 1,
   });
   const by = up ?? across;
   const named = shown.slice(0, 2).flatMap((party) => {
@@ -28,14 +32,15 @@ function chamberFigure(term, seats, across, up) {
   };
   const whose = shown.length > 2 ? "each of the two largest parties" : shown.length > 1 ? "each party" : "the party";
   return figure("chamber", {
-    title: joined([up ? `${measureTitle(up, panel)} and ${across.label.toLowerCase()}` : `${across.label} by party`, termName(term)], ", "),
+    title: joined([up ? `${measureTitle(up, panel)} and ${uncapital(up.verdict ? across.label : measureTitle(across, panel))}` : `${across.label} by party`, termName(term)], ", "),
     subtitle: `Each point is a member. The ${NAMED_AT_EACH_END} highest and lowest on ${by.label.toLowerCase()} in ${whose} are named.`,
     key: [
       ...shown.map((party) => [partyName(party, panel), partyStyle(party, parties)]),
       judged && ["Faint: cannot be told from the average", { colour: GREY, faint: true }],
       seats.some((seat) => style(seat).hollow) && ["Hollow: a leader’s circular score", { colour: GREY, hollow: true }],
+      seats.some(rebel) && [`Ringed: a rebel on ${uncapital(measureTitle(loyalty, panel))}`, { colour: "#c5cbd1", ringed: true }],
     ],
-    footnote: [across, up].some((measure) => measure?.column === "ideal_point") && `Ideal points measure ideology, with ${data.positive_side} on the positive side.`,
+    footnote: ideologyNote([across, up]),
     panel, plot,
   });
 }
@@ -47,14 +52,18 @@ function chamber() {
   const sitting = term.value.seats.filter((seat) => party.value === null || seat.party === party.value);
   const measures = panel.value.measures.filter((measure) => having(sitting, measure).length);
   const up = measures.length > 2 ? chooseMeasure(measures, "score", "Up") : { value: measures.length > 1 ? measures[0] : null };
-  const across = chooseMeasure(measures.filter((measure) => measure !== up.value), "across", "Across");
+  const others = measures.filter((measure) => measure !== up.value);
+  const across = chooseMeasure(others, "across", "Across", others.find(({ column }) => column === up.value?.across));
+  const [second, loyalty] = [measures.find(({ dimension }) => dimension === 2), measures.find(({ verdict }) => verdict)];
+  const [other, words] = up.value?.dimension && across.value.dimension ? [loyalty, "See loyalty against ideology"] : [second, "See the two-dimensional map"];
   const seats = having(having(sitting, across.value), up.value ?? across.value);
   return [
     html("h2", {}, "The chamber in one chart"),
     controls(panel, term, party, up, across),
+    other && html("p", {}, html("a", { id: "other-chart", href: changed({ score: other.column, across: "" }) }, words)),
     note(
       "Choose a point to open that member. Ranking has the same numbers as a table.",
-      !measures[0].signalled && "There are no loyalty scores here.",
+      !measures[0].verdict && "There are no loyalty scores here.",
       seats.length < sitting.length && `Not shown for want of a score: ${sitting.length - seats.length} of ${sitting.length}.`,
     ),
     seats.length && chamberFigure(term.value, seats, across.value, up.value),

@@ -1,4 +1,4 @@
-// The tables and histograms that the written sections leave places for.
+// The tables and figures that the written sections leave places for.
 
 function writtenTable({ name, values, headings }) {
   const [panel] = data.panels;
@@ -29,7 +29,7 @@ function histogram({ name, title, subtitle, key, real, placebos }) {
 }
 
 function fillSection(section) {
-  for (const [kind, make] of [["table", writtenTable], ["histogram", histogram]]) {
+  for (const [kind, make] of [["table", writtenTable], ["histogram", histogram], ["survival", survivalOf]]) {
     for (const place of section.querySelectorAll(`[data-${kind}]`)) place.replaceChildren(make(JSON.parse(place.dataset[kind])));
   }
 }

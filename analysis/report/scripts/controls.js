@@ -11,8 +11,14 @@ function choice(name, label, options, usual) {
   return { value, node: options.length > 1 && html("label", {}, label, select) };
 }
 
-const controls = (...all) => html("div", { class: "controls" }, all.map((control) => control.node));
+const controls = (...all) => all.some(({ node }) => node) && html("div", { class: "controls" }, all.map(({ node }) => node));
 const choosePanel = () => choice("scores", "Scores", data.panels.map((panel) => [panel.key, panel.title, panel]));
+
+// The panels of one principal. The published scores have several, which a career shows together.
+function choosePrincipal() {
+  const groups = [...grouped(data.panels, (panel) => panel.principal).values()];
+  return choice("scores", "Scores", groups.map((panels) => [panels[0].key, panels[0].title, panels]));
+}
 
 function chooseTerm(panel, suits = (term) => having(term.seats, panel.measures[0]).length) {
   const options = panel.terms.map((term) => [term.number, capital(term.short), term]).reverse();

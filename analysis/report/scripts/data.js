@@ -1,4 +1,4 @@
-// The people, and each panel's terms and seats. A panel is one chamber under one signal.
+// The people, and each panel's terms and seats. A panel is one chamber under one signal or principal.
 
 async function unpack(id) {
   const text = atob(byId(id).textContent);
@@ -10,7 +10,7 @@ async function unpack(id) {
 function records(columns) {
   const names = Object.keys(columns);
   const blank = Object.fromEntries(names.map((name) => [name, null]));
-  return columns[names[0]].map((_, place) => {
+  return (columns[names[0]] ?? []).map((_, place) => {
     const record = { ...blank };
     for (const name of names) record[name] = columns[name][place];
     return record;
@@ -22,6 +22,8 @@ const people = records(data.people).map((person) => ({ ...person, seats: [] }));
 const personById = new Map(people.map((person) => [person.id, person]));
 for (const panel of data.panels) {
   panel.termByNumber = new Map(panel.terms.map((term) => [term.number, Object.assign(term, { panel, seats: [] })]));
+  panel.survival = records(panel.survival).map((row) => ({ ...row, term: panel.termByNumber.get(row.congress) }));
+  panel.coefficients = records(panel.coefficients);
   for (const seat of records(panel.seats)) {
     seat.person = people[seat.person];
     seat.term = panel.termByNumber.get(seat.congress);
@@ -33,6 +35,7 @@ for (const panel of data.panels) {
 const rankOf = (seat, measure) => seat[`${measure.column}_rank`];
 const intervalOf = (seat, { column }) => (present(seat[`${column}_low`]) ? [seat[`${column}_low`], seat[`${column}_high`]] : null);
 const having = (seats, measure) => seats.filter((seat) => present(seat[measure.column]));
+const byColumn = (measures) => [...new Map(measures.map((measure) => [measure.column, measure])).values()];
 const lowestFirst = (seats, measure) =>
   seats.filter((seat) => rankOf(seat, measure)).sort((a, b) => rankOf(b, measure) - rankOf(a, measure));
 // A term's parties and their seats, the largest first.

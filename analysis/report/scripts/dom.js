@@ -4,6 +4,7 @@ const byId = (id) => document.getElementById(id);
 const distinct = (values) => [...new Set(values)];
 const present = (value) => value !== null && value !== undefined && value !== "";
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const uncapital = (text) => text.charAt(0).toLowerCase() + text.slice(1);
 const joined = (parts, separator) => parts.filter(Boolean).join(separator);
 const total = (records, column) => records.reduce((sum, record) => sum + record[column], 0);
 const counted = (count, noun) => `${decimal(count)} ${noun}${count === 1 ? "" : "s"}`;

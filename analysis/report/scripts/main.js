@@ -1,6 +1,6 @@
 // Show the view that the address names. It is a written section, what a function draws, or both.
 
-const VIEWS = { overview, ranking, chamber, members, rollcalls };
+const VIEWS = { overview, ranking, chamber, members, rollcalls, covariates };
 const tabs = [...document.querySelectorAll("nav a")];
 const [main, pageTitle] = [document.querySelector("main"), document.title];
 let latest = 0;

@@ -33,9 +33,9 @@ function matches(query, chosen) {
 
 function careerTable(name, seats, several) {
   const { panel } = seats[0].term;
-  const [measure, ...others] = panel.measures;
+  const [measure] = panel.measures;
   const standing = (seat) => rankOf(seat, measure) && html(
-    "a", { href: viewAddress("ranking", { scores: data.panels.length > 1 ? panel.key : "", term: seat.congress, party: seat.party }) },
+    "a", { href: rankingAddress(seat.term, seat.party) },
     `${rankOf(seat, measure)} of ${lowestFirst(caucuses(seat.term).get(seat.party), measure).length}`,
   );
   return [
@@ -48,9 +48,8 @@ function careerTable(name, seats, several) {
       scoreColumn(measure),
       intervalColumn(measure),
       { key: "rank", heading: "Rank in party", class: "number", value: (seat) => rankOf(seat, measure), show: standing },
-      ...recordColumns(panel),
-      ...others.map((other) => scoreColumn(other, 1)),
-    ], { file: `${several ? "careers" : seats[0].person.name} ${panel.chamber}` }),
+      ...furtherColumns(panel, measure),
+    ], { file: fileName(panel, several ? "careers" : seats[0].person.name, panel.chamber) }),
   ];
 }
 
@@ -69,18 +68,22 @@ function chips(chosen) {
 }
 
 async function careers(chosen) {
-  const seats = chosen.flatMap((person) => person.seats);
+  const principal = choosePrincipal();
+  const seats = chosen.flatMap((person) => person.seats).filter((seat) => principal.value.includes(seat.term.panel));
   const byPanel = grouped(seats, (seat) => seat.term.panel);
-  const measure = chooseMeasure([...new Map([...byPanel.keys()].flatMap((panel) => panel.measures).map((one) => [one.column, one])).values()]);
-  const unscored = chosen.filter((person) => !having(person.seats, measure.value).length);
+  const measure = chooseMeasure(byColumn([...byPanel.keys()].flatMap((panel) => panel.measures)));
+  const unscored = chosen.filter((person) => !having(seats, measure.value).some((seat) => seat.person === person));
+  const lacking = uncapital(byPanel.size > 1 ? measure.value.label : measureTitle(measure.value, seats[0].term.panel));
+  const why = seats[0].term.panel.principal ? "A score needs positions that are addressed to the member, and to enough of their party to compare with."
+    : "A score needs a party that takes positions and is large enough to compare with, so independents seldom have one.";
   return [
     chosen.length === 1 ? introduction(chosen[0]) : [html("h2", {}, `${chosen.length} careers`), chips(chosen)],
-    unscored.length && html("p", { class: "notice" }, `There is no ${measure.value.label.toLowerCase()} score for ${unscored.map(({ name }) => name).join(" or ")}. `,
-      measure.value.signalled && "A score needs a party that takes positions and is large enough to compare with, so independents seldom have one."),
-    seats[0].term.panel.terms.length > 1 && controls(measure),
-    careerFigures(chosen, measure.value),
+    unscored.length && html("p", { class: "notice" }, `There is no score for ${unscored.map(({ name }) => name).join(" or ")} on ${lacking}. `,
+      measure.value.column === "loyalty" && why),
+    controls(principal, seats[0].term.panel.terms.length > 1 && measure),
+    careerFigures(chosen, seats, measure.value),
     [...byPanel.values()].map((own, place) => careerTable(`seats-${place + 1}`, own, chosen.length > 1)),
-    chosen.length === 1 && (await defections(chosen[0])),
+    chosen.length === 1 && (await defections(seats)),
   ];
 }
 
@@ -94,7 +97,7 @@ async function members() {
     chosen.length ? await careers(chosen) : hint,
   ];
   const label = chosen.length ? "Find another member, or one to compare" : "Find a member";
-  const box = searchBox(label, "Name, state or id", (query) => (query ? matches(query, chosen) : resting));
+  const box = searchBox(label, "Name, state code or id", (query) => (query ? matches(query, chosen) : resting));
   box.input.onkeydown = (event) => {
     if (event.key === "Enter" && !event.isComposing) box.results.querySelector("#matches-table td a")?.click();
   };

@@ -3,7 +3,7 @@
 const AT_EACH_END = 5;
 const MOST_PARTIES = 4;
 
-const verdictKey = (seats, measure) => (measure.signalled && seats.some((seat) => intervalOf(seat, measure)) ? [
+const verdictKey = (seats, measure) => (measure.verdict && seats.some((seat) => intervalOf(seat, measure)) ? [
   ["Rebel", { colour: VERDICT_COLOURS.rebel }], ["Loyalist", { colour: VERDICT_COLOURS.loyalist }], ["Unclear", { colour: GREY }],
 ] : []);
 
@@ -26,11 +26,10 @@ function endsFigure(name, ranked, measure) {
   return figure(name, {
     title: joined([partyName(party, term.panel), termName(term)], ", "),
     subtitle: `${measureTitle(measure, term.panel)}: the two ends of ${ranked.length} members${intervalOf(ranked[0], measure) ? ", with 95% intervals" : ""}.`,
-    key: verdictKey(ranked, measure), footnote: leaningNote([...low, ...high], measure), panel: term.panel, plot,
+    key: verdictKey(ranked, measure), panel: term.panel, plot,
+    footnote: joined([leaningNote([...low, ...high], measure), survivalNote(term, party, measure)], " "),
   });
 }
-
-const measureTitle = (measure, panel) => (measure.signalled ? `${measure.label} to ${panel.followed}` : measure.label);
 
 function overview() {
   const panel = choosePanel();
@@ -38,7 +37,7 @@ function overview() {
   const parties = [...caucuses(term.value).values()].map((seats) => lowestFirst(seats, measure)).filter((ranked) => ranked.length > 1);
   const ends = (ranked, place) => html(
     "div", {}, endsFigure(`ends-${place + 1}`, ranked, measure),
-    html("a", { href: viewAddress("ranking", { term: term.value.number, party: ranked[0].party }) }, `See all ${ranked.length} in order`),
+    html("a", { href: rankingAddress(term.value, ranked[0].party) }, `See all ${ranked.length} in order`),
   );
   return [
     html("h2", {}, `${measure.ends[0]} and ${measure.ends[1].toLowerCase()} in each party`),

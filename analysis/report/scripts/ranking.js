@@ -14,8 +14,7 @@ function ranking() {
     memberColumn,
     { ...scoreColumn(measure), order: (seat) => (rankOf(seat, measure) ? -rankOf(seat, measure) : null) },
     intervalColumn(measure),
-    ...recordColumns(panel.value),
-    ...panel.value.measures.filter((other) => other !== measure).map((other) => scoreColumn(other, 1)),
+    ...furtherColumns(panel.value, measure),
   ];
   return [
     html("h2", {}, title),
@@ -24,7 +23,8 @@ function ranking() {
       `${measureTitle(measure, panel.value)}. Rank 1 is the ${measure.ends[1].toLowerCase()} of ${ranked.length}; choose a heading to sort by it.`,
       intervalOf(ranked[0], measure) && "Where intervals overlap widely, the order could be the other way round.",
       leaningNote(seats, measure),
-    ) : html("p", { class: "notice" }, `These members have no ${measure.label.toLowerCase()} score to rank in this ${panel.value.word}.`),
-    table("ranking", seats, columns, { sort: measure.column, file: title }),
+      survivalNote(term.value, party.value, measure),
+    ) : html("p", { class: "notice" }, `In this ${panel.value.word} these members have no score to rank for ${uncapital(measureTitle(measure, panel.value))}.`),
+    table("ranking", seats, columns, { sort: measure.column, file: fileName(panel.value, title) }),
   ];
 }

@@ -13,7 +13,7 @@ function rebellionsFigure(term, rollcalls, positions, query) {
     const points = positions.map((position) => ({
       position, x: x(when(position.rollcall)), y: y(position.defectors), href: rollcallAddress(position.rollcall),
       tip: joined([
-        `${partyName(position.party, panel)}: ${position.defectors} of ${position.voters} defected`,
+        `${blocName(position)}: ${position.defectors} of ${position.voters} defected`,
         position.rollcall.date, subjectOf(position.rollcall),
       ], "\n"),
     }));
@@ -54,28 +54,28 @@ function rebellions(term, rollcalls, positions, query) {
   return [
     defied.length && rebellionsFigure(term, rollcalls, defied, query),
     table("rebellions", found, [
-      { ...termColumn(term.panel), heading: "" }, subjectColumn, { key: "party", heading: "Party" }, defectorsColumn,
-      { key: "position", heading: "Position", value: ({ direction }) => side(direction) }, ...numberColumns(term.panel), evidenceColumn,
-    ], { sort: "-defectors", limit: 25, file: `rebellions ${termName(term)}` }),
+      { ...termColumn(term.panel), heading: "" }, subjectColumn, { key: "party", heading: "Party" }, { key: "group", heading: "Group" }, defectorsColumn,
+      { key: "position", heading: "Position", value: ({ direction }) => side(direction) }, ...numberColumns(term.panel), evidenceColumn, followedColumn(term.panel),
+    ], { sort: "-defectors", limit: 25, file: fileName(term.panel, "rebellions", termName(term)) }),
   ];
 }
 
-function oneRollcall(rollcall, votes) {
+function oneRollcall(rollcall, votes, chooser) {
   const { term } = rollcall;
   const { panel } = term;
   const official = officialNumber(rollcall) && `${officialName(panel)} ${officialNumber(rollcall)}`;
   const own = panel.voteview ? rollcallLink(rollcall, `Voteview no. ${rollcall.rollnumber}`) : `id ${rollcall.rollnumber}`;
-  const defectors = votes.defections((row) => row === rollcall.place).map((vote) => ({ ...vote.seat, chance: vote.chance }));
+  const defectors = votes.defections((row) => row === rollcall.place).map((vote) => ({ ...vote.seat, chance: vote.chance, bloc: vote.bloc }));
   const party = (position, place) => {
     const [kind, how] = data.evidence[position.evidence];
-    const seats = defectors.filter((seat) => seat.party === position.party);
+    const seats = defectors.filter((seat) => seat.bloc === position.bloc);
     return html(
       "div", { class: "position" },
-      html("h3", {}, `${partyName(position.party, panel)}: ${position.defectors} of ${position.voters} defected`),
-      html("p", {}, `The position was ${side(position.direction)}.`),
+      html("h3", {}, `${blocName(position)}: ${position.defectors} of ${position.voters} defected`),
+      html("p", {}, `The position${data.panels.length > 1 ? ` of ${panel.followed}` : ""} was ${side(position.direction)}.`),
       note(`Evidence: ${kind}.`, how, position.speech && `Speaker and source: ${position.speech}.`),
-      seats.length && table(`defectors-${place + 1}`, seats, [memberColumn, { key: "party" }, chanceColumn, ...panel.measures.map(scoreColumn)],
-        { sort: "-chance", limit: 25, file: `defectors ${position.party} ${termName(term)} ${rollcall.rollnumber}` }),
+      seats.length && table(`defectors-${place + 1}`, seats, [memberColumn, { key: "party" }, chanceColumn, ...panel.measures.map(scoreColumn), followedColumn(panel)],
+        { sort: "-chance", limit: 25, file: fileName(panel, "defectors", position.party, termName(term), rollcall.rollnumber) }),
     );
   };
   return [
@@ -83,24 +83,26 @@ function oneRollcall(rollcall, votes) {
     html("h2", {}, subjectOf(rollcall)),
     html("p", { id: "rollcall-facts", class: "quiet" },
       joined([rollcall.question !== subjectOf(rollcall) && rollcall.question, rollcall.date, termName(term), official, " "], " · "), own),
+    controls(chooser),
     [...rollcall.positions].sort((a, b) => b.defectors - a.defectors).map(party),
     defectors.length && note(CHANCE, leaningNote(defectors, panel.measures[0])),
   ];
 }
 
 async function rollcalls() {
-  const term = chooseTerm(data.panels[0], hasVotes);
+  const panel = choosePanel();
+  const term = chooseTerm(panel.value, hasVotes);
   const votes = hasVotes(term.value) ? await votesOf(term.value) : { rollcalls: [], positions: [] };
   const asked = state().get("rollcall");
   const rollcall = votes.rollcalls.find(({ rollnumber }) => rollnumber === asked);
-  if (rollcall) return oneRollcall(rollcall, votes);
+  if (rollcall) return oneRollcall(rollcall, votes, panel);
   if (asked !== null) history.replaceState(null, "", changed({ rollcall: "" }));
   const party = chooseParty(term.value, ALL_PARTIES);
   const positions = votes.positions.filter((position) => party.value === null || position.party === party.value);
   const box = searchBox("Find a roll call", "Bill, words, date or number", (query) => rebellions(term.value, votes.rollcalls, positions, query));
   return [
     html("h2", {}, "Where the rebellions were"),
-    asked !== null && html("p", { class: "notice" }, `This page lists no roll call ${asked} in this ${term.value.panel.word}.`),
-    controls(term, party, box), thinned(), box.results,
+    asked !== null && html("p", { class: "notice" }, `This page lists no roll call ${asked} with a position of ${panel.value.followed} in this ${panel.value.word}.`),
+    controls(panel, term, party, box), thinned(), box.results,
   ];
 }

@@ -2,7 +2,7 @@
 //
 // A column has a `key`, a `heading` and a `value(row)`, which is the row's `key` unless given. It may have
 // `digits`, a `class`, `show(row)` for its cell, `order(row)` to sort by, and `saved`, its [heading, value] pairs
-// in the CSV. One without a heading is only saved, and one that is empty throughout is left out.
+// in the CSV. One without a heading is only saved, and one that is repeated or empty throughout is left out.
 
 const alphabet = new Intl.Collator("en", { numeric: true });
 
@@ -17,6 +17,7 @@ function sorted(rows, column, descending) {
 function table(name, rows, described, { sort = "", limit = 50, file = name } = {}) {
   const columns = described.filter(Boolean)
     .map((column) => ({ value: (row) => row[column.key], class: "digits" in column ? "number" : "", ...column }))
+    .filter((column, place, all) => all.findIndex(({ key }) => key === column.key) === place)
     .filter((column) => rows.some((row) => present(column.value(row))));
   const visible = columns.filter((column) => column.heading);
   const named = (order) => visible.find((column) => column.key === order?.replace(/^-/, ""));

@@ -1,10 +1,11 @@
 // A term's roll calls, positions and defections, which are unpacked when first needed.
 
-const hasVotes = (term) => Boolean(byId(`votes-${term.number}`));
+const votesId = (term) => `votes-${term.panel.principal}${term.number}`;
+const hasVotes = (term) => Boolean(byId(votesId(term)));
 const thinned = () => byId("thinned") && html("p", { class: "notice" }, byId("thinned").textContent);
 
 function votesOf(term) {
-  return (term.votes ??= unpack(`votes-${term.number}`).then((packed) => {
+  return (term.votes ??= unpack(votesId(term)).then((packed) => {
     const rollcalls = records(packed.rollcalls).map((rollcall, place) => ({ ...rollcall, place, term, positions: [] }));
     const positions = records(packed.positions).map((position) => ({ ...position, term, rollcall: rollcalls[position.row] }));
     for (const position of positions) position.rollcall.positions.push(position);
@@ -16,8 +17,8 @@ function votesOf(term) {
         cell += gap;
         const [row, column] = [Math.floor(cell / term.seats.length), cell % term.seats.length];
         if (!wanted(row, column)) return;
-        const seat = term.seats[column];
-        found.push({ ...rollcalls[row].positions.find(({ party }) => party === seat.party), seat, chance: packed.chances[place] });
+        const position = rollcalls[row].positions.find(({ bloc }) => bloc === packed.blocs[column]);
+        found.push({ ...position, seat: term.seats[column], chance: packed.chances[place] });
       });
       return found;
     };
@@ -25,6 +26,7 @@ function votesOf(term) {
   }));
 }
 
+const blocName = ({ party, group, term }) => joined([partyName(party, term.panel), group && `(${group})`], " ");
 const side = (direction) => (direction > 0 ? "Yea" : "Nay");
 const subjectOf = (rollcall) => joined([rollcall.bill, rollcall.description], ": ") || rollcall.question ||
   `${rollcall.term.panel.voteview ? "Voteview no." : "Roll call"} ${rollcall.rollnumber}`;
@@ -74,20 +76,21 @@ const chanceColumn = {
 };
 const CHANCE = "The chance of following is that of an average co-partisan with the same ideology, given how the chamber voted, so a high one marks a surprise.";
 
-async function defections(person) {
-  const [{ panel }, signalled] = [person.seats[0].term, total(person.seats, "signal_votes")];
+// `seats` are one person's, under one principal.
+async function defections(seats) {
+  const [{ person, term: { panel } }, signalled] = [seats[0], total(seats, "signal_votes")];
   if (!signalled || !panel.terms.some(hasVotes)) return null;
-  const terms = distinct(person.seats.map((seat) => seat.term)).filter(hasVotes);
+  const terms = distinct(seats.map((seat) => seat.term)).filter(hasVotes);
   const votes = (await Promise.all(terms.map(votesOf))).flatMap((all, place) =>
     all.defections((_, column) => terms[place].seats[column].person === person));
   return [
     html("h3", {}, `Votes against ${panel.followed}`),
     html("p", { id: "defections-note", class: "note" },
-      `${decimal(total(person.seats, "defections"))} of their ${decimal(signalled)} votes on which there was a position. `, votes.length && CHANCE),
+      `${decimal(total(seats, "defections"))} of their ${decimal(signalled)} votes on which there was a position. `, votes.length && CHANCE),
     thinned(),
     votes.length && table("defections", votes, [
       subjectColumn, chanceColumn, { key: "voted", heading: "Voted", value: ({ direction }) => side(-direction) }, defectorsColumn,
-      termColumn(panel), ...numberColumns(panel), evidenceColumn,
-    ], { sort: "-chance", limit: 20, file: `${person.name} defections` }),
+      termColumn(panel), ...numberColumns(panel), evidenceColumn, followedColumn(panel),
+    ], { sort: "-chance", limit: 20, file: fileName(panel, person.name, "defections") }),
   ];
 }
