@@ -68,7 +68,8 @@ def with_covariates(
         table, names, left_out = read_covariates(source, keep, columns, encoding)
     origin, hashes = table.attrs["source"], input_hash(table)
     rows = rows_for(table, data)
-    pairs, strangers = match_seats(rows, data)
+    pairs, unmatched = match_seats(rows, data)
+    strangers = unmatched.unique().tolist()
     if pairs.empty:
         raise DataError(
             f"{origin}: no row is for a member, term and chamber of the votes, whose seats are like "

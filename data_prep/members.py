@@ -10,7 +10,7 @@ import xarray as xr
 from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.data_prep.dataset import provenance
 from party_loyalty.data_prep.files.columns import ALIASES
-from party_loyalty.data_prep.files.tables import literal, refuse_rows
+from party_loyalty.data_prep.files.tables import literal, refuse_errors, refuse_rows
 from party_loyalty.data_prep.files.text import is_missing, match_key
 from party_loyalty.data_prep.ledger import read_ledger
 from party_loyalty.data_prep.matching import in_terms
@@ -39,12 +39,13 @@ def rows_for(table: pd.DataFrame, data: xr.Dataset) -> pd.DataFrame:
     return rows.assign(congress=dated.get("congress", np.nan))
 
 
-def match_seats(table: pd.DataFrame, data: xr.Dataset) -> tuple[pd.DataFrame, list[str]]:
-    """Pairs of a ``row``'s place and a ``seat``, and those whom the table names and the votes never had.
+def match_seats(table: pd.DataFrame, data: xr.Dataset) -> tuple[pd.DataFrame, pd.Series]:
+    """Pairs of a ``row``'s place and a ``seat``, and by row those whom the votes never had.
 
     ``table`` comes from ``rows_for``, and has one of ``MEMBER_KEYS``. A row is known by the first that it
     fills in, of those that fit anyone.
     """
+    refuse_errors(table, next(column for column in MEMBER_KEYS if column in table))
     roster = _roster(data)
     columns = [table[column] for column in MEMBER_KEYS if column in table]
     found = [
@@ -75,7 +76,7 @@ def match_seats(table: pd.DataFrame, data: xr.Dataset) -> tuple[pd.DataFrame, li
     names = table.get("name", keys)
     labels = keys.mask((names != keys) & (names != ""), names + " (" + keys + ")")
     labels = labels.mask(is_missing(keys), "row " + table.index.astype("str").to_series(index=table.index))
-    return pairs[["row", "seat"]], labels[strangers].unique().tolist()
+    return pairs[["row", "seat"]], labels[strangers]
 
 
 def _roster(data: xr.Dataset) -> pd.DataFrame:

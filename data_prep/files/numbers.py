@@ -8,6 +8,7 @@ from party_loyalty.data_prep.files.text import is_missing
 
 _ANSWERS = dict.fromkeys(["true", "t", "yes", "y"], "1") | dict.fromkeys(["false", "f", "no", "n"], "0")
 _THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
+_THOUSANDS_POINTS = r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"
 _EITHER = r"[+-]?[1-9]\d{0,2},\d{3}"
 _LARGEST = 1e100  # its square must still be a number
 
@@ -19,13 +20,14 @@ def numbers(table: pd.DataFrame, column: str, advice: str) -> np.ndarray:
     """
     table = table[[column]].set_axis(["cell"], axis=1)
     missing, holds = is_missing(table["cell"]), f"{column} is {{cell!r}}"
-    texts = table["cell"].mask(missing, "").str.lower().replace(_ANSWERS)
+    texts = table["cell"].mask(missing, "").str.normalize("NFKC").str.lower().replace(_ANSWERS)
     if texts[~missing].str.endswith("%").all():
         texts = texts.str.removesuffix("%").str.strip()
     texts = texts.str.replace(r"(?<=\d)[ '](?=\d{3}(?!\d))", "", regex=True)
     commas, points = (texts.str.contains(mark, regex=False) for mark in ",.")
     if not texts[commas].str.fullmatch(_THOUSANDS).all():
-        texts = texts if points.any() else texts.str.replace(",", ".")
+        if texts[points].str.fullmatch(_THOUSANDS_POINTS).all():
+            texts = texts.str.replace(".", "").str.replace(",", ".")
     else:
         if not points.any() and texts[commas].str.fullmatch(_EITHER).all():
             refuse_rows(table, commas, f"{holds}, whose comma may mark decimals or thousands; write 1234.5")

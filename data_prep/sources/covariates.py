@@ -16,8 +16,8 @@ MAX_COVARIATES = 20
 
 # These say who or where a member is. Many are numbers, but none measures anything.
 _DESCRIPTIVE = re.compile(
-    r"(.*_)?(name|id|code|url)|(first|last|full|sur|nick)name|id_.*|unnamed_\d+|x|index|row|seat|year"
-    r"|state(_abbrev|_icpsr|_cd|code)?|stabb|district|cd|constituency|group|notes?|comments?|source"
+    r"(.*_)?(name|id|code|url)|(first|last|full|sur|nick)name|id_.*|unnamed_\d+|index|row|seat|year"
+    r"|state(_abbrev|_icpsr|_cd|code)?|stabb|district|cd|constituency|group|notes?|comments?|remarks?|source"
 )
 _OF_OTHER_TABLES = {IGNORE, "vote", "rollcall", "direction", "evidence", "vote_date", "is_leader"}
 
@@ -36,7 +36,8 @@ def read_covariates(
         raise missing_column(table, "'legislator', 'icpsr', 'bioguide_id' or 'name'", MAP_ADVICE)
     others = [name for name in table if name not in (*SEAT_KEYS, *SEAT_ALIASES)]
     if keep is None:
-        left_out = [name for name in others if _DESCRIPTIVE.fullmatch(name)]
+        first = next(iter(table.attrs["written"]))  # R calls a column of row numbers X
+        left_out = [name for name in others if _DESCRIPTIVE.fullmatch(name) or name == first == "x"]
         names = [name for name in others if name not in left_out]
     else:
         left_out, names = [], [*dict.fromkeys(map(column_key, [keep] if isinstance(keep, str) else keep))]

@@ -106,29 +106,28 @@ def read_groups(
                 )
             table = table.assign(group=name or owner)
         table = table[~is_missing(table["group"])]
-        for key, rows in table.groupby(table["group"].map(match_key), sort=False):
-            group = spellings.setdefault(str(key), rows["group"].iloc[0])
-            seats, strangers = _seats_of(rows_for(rows, data), data)
-            members.seats[group] = members.seats.get(group, False) | seats
-            members.strangers.setdefault(group, []).extend(strangers)
+        labels = {text: spellings.setdefault(match_key(text), text) for text in table["group"].unique()}
+        for group in labels.values():
+            members.seats.setdefault(group, np.zeros(data.sizes["seat"], dtype=bool))
+        _enrol(members, rows_for(table.assign(group=table["group"].map(labels)), data), data)
     return members
 
 
-def _seats_of(rows: pd.DataFrame, data: xr.Dataset) -> tuple[np.ndarray, list[str]]:
+def _enrol(members: Membership, rows: pd.DataFrame, data: xr.Dataset) -> None:
     """A row stands for its whole party if the table has no column of members, or ``all`` in it."""
-    seats, strangers = np.zeros(data.sizes["seat"], dtype=bool), list[str]()
     who = rows[rows.columns.intersection(MEMBER_KEYS)]
     named = ~who.map(match_key).eq("all").any(axis=1) & (not who.columns.empty)
     if named.any():
         pairs, strangers = match_seats(rows[named], data)
-        seats[pairs["seat"]] = True
-    whole = rows[~named].reindex(columns=["party", "congress"])
+        for group, seats in pairs["seat"].groupby(rows["group"][named].to_numpy()[pairs["row"]]):
+            members.seats[str(group)][seats] = True
+        for group, names in strangers.groupby(rows["group"]):
+            members.strangers.setdefault(str(group), []).extend(names.unique())
+    whole = rows[~named].reindex(columns=["group", "party", "congress"])
     refuse_rows(whole, whole["party"].fillna("") == "", "names neither a member nor a party")
-    for party, congress in set(zip(match_parties(whole, data), whole["congress"], strict=True)):
-        seats |= (data["seat_party"].values == party) & (
-            pd.isna(congress) | (data["seat_congress"].values == congress)
-        )
-    return seats, strangers
+    for group, party, congress in whole.assign(party=match_parties(whole, data)).itertuples(index=False):
+        sitting = pd.isna(congress) | (data["seat_congress"].values == congress)
+        members.seats[group] |= sitting & (data["seat_party"].values == party)
 
 
 def _shipped_or_own(source: Source) -> Source:

@@ -76,6 +76,7 @@ def test_rows_by_term_and_party(chamber):
         (["0,125", "1,250", "-2", "3,000"], [0.125, 1.25, -2, 3]),
         (["1,250.5", "2,000", "3", "1e2"], [1250.5, 2000, 3, 100]),
         (["1,250,000", "2,000", "3", "1 000"], [1250000, 2000, 3, 1000]),
+        (["1.250,5", "2.000", "\N{FULLWIDTH DIGIT THREE}", "0,5"], [1250.5, 2000, 3, 0.5]),
         (["55%", "60.5 %", "7%", "0%"], [55, 60.5, 7, 0]),
     ],
 )
@@ -94,6 +95,8 @@ def test_which_columns_count(data, caplog):
     table = ages(name=NAMES, state="NY", district=range(8), V12=[0, 1] * 4, home="Rome")
     assert list(values(data, table, columns={"chair": "V12", "ignore": "home"})) == ["chair", "age"]
     assert "Not taken as covariates" in caplog.text and "state; district" in caplog.text
+    assert list(values(data, pd.DataFrame({"X": range(8)}).join(ages()))) == ["age"]
+    assert list(values(data, ages().rename(columns={"age": "x"}))) == ["x"]
     assert list(values(data, table, keep=["District", "age"])) == ["district", "age"]
 
 

@@ -138,6 +138,7 @@ def test_unusable_names(data, names, cause):
         (table(party="Pink"), None, "'Pink' is not among"),
         (table(group="Pink"), None, "--groups"),
         (table(group="Pink"), GROUPS, "not among the groups: Greens; Farm"),
+        (table(), pd.DataFrame({"legislator": [101, "#REF!"]}), "row 2: .*spreadsheet"),
         (table(), GROUPS, "no position is addressed to any of the groups"),
         ("party-line", GROUPS, "source is a table"),
         ("presidnet", None, "no such file"),
