@@ -1,6 +1,7 @@
 from .checks.accuracy import fit_statistics as fit_statistics
 from .checks.defections import DefectionCheck as DefectionCheck
 from .checks.defections import defection_check as defection_check
+from .checks.dimensions import choose_dimensions as choose_dimensions
 from .checks.holdout import holdout_scores as holdout_scores
 from .checks.predictive import PredictiveCheck as PredictiveCheck
 from .checks.predictive import posterior_check as posterior_check

@@ -35,3 +35,16 @@ def small_chamber():
 def small_run(small_chamber):
     """Shared by many tests: do not change it or save it. ``dataclasses.replace`` makes a copy."""
     return party_loyalty.fit(small_chamber.data, cores=1, progress=False)
+
+
+@pytest.fixture(scope="session")
+def wide_run():
+    """Every option at once: two dimensions, drift, the party line beside the speeches, and a covariate.
+
+    Its chains are cut short, so it has not converged.
+    """
+    options = {"dimensions": 2, "drift": True}
+    data = party_loyalty.simulate(50, 120, 2, signal_share=0.3, covariates=1, seed=1, **options).data
+    return party_loyalty.fit(
+        data, principals={"line": "party-line"}, max_draws=100, cores=1, progress=False, **options
+    )

@@ -72,6 +72,14 @@ def input_files(args: argparse.Namespace) -> list[str]:
     return [path for name in _FILES if (path := getattr(args, name))]
 
 
+def load_for_prior(args: argparse.Namespace) -> "xr.Dataset":
+    """``load``, for a command that fits the model under ``--prior``."""
+    if args.prior == "none" and (args.principal or args.covariates):
+        raise ValueError("--prior none has no loyalty, so takes no --principal or --covariates")
+    # Without a loyalty term a user's votes need no signals, and so no parties.
+    return load(args, args.positions or ([] if args.votes and args.prior == "none" else None))
+
+
 def load(args: argparse.Namespace, positions: list[str] | None) -> "xr.Dataset":
     """The votes that these options name. ``None`` stands for the loader's own default positions."""
     from party_loyalty.data_prep import Filters, load_votes, load_voteview, with_covariates

@@ -6,7 +6,8 @@ import xarray as xr
 from scipy.special import log_ndtr
 
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.models.posterior.predictor import predictor_blocks
+from party_loyalty.data_prep.blocks import principals
+from party_loyalty.models.posterior.predictor import dimension_ends, predictor_blocks
 
 
 def rollcall_fit(data: xr.Dataset, parameters: xr.Dataset) -> pd.DataFrame:
@@ -30,8 +31,9 @@ def fit_statistics(run: Fit, rollcalls: np.ndarray | None = None) -> pd.Series:
 
     That is, they are taken at ``run.estimates`` and not averaged over draws. GMP is
     ``exp(log_likelihood / votes)`` and APRE is ``(minority votes - errors) / minority votes``. AIC counts
-    each ideal point, alpha, beta and delta as a whole parameter, however much the prior shrinks it, less two
-    for the scale. ``rollcalls`` is a mask that restricts the sums; AIC is then left empty.
+    each ideal point, alpha, beta and delta as a whole parameter, however much the prior shrinks it, less
+    ``K * (K + 1)`` for the scale of ``K`` dimensions. Under drift each seat has its own ideal point.
+    ``rollcalls`` is a mask that restricts the sums; AIC is then left empty.
 
     Parameters
     ----------
@@ -57,8 +59,7 @@ def fit_statistics(run: Fit, rollcalls: np.ndarray | None = None) -> pd.Series:
     table = table if rollcalls is None else table[rollcalls]
     votes, minority = (table["yeas"] + table["nays"]).sum(), table[["yeas", "nays"]].min(axis=1).sum()
     correct, log_likelihood = table["correct"].sum(), table["log_likelihood"].sum()
-    estimated = [name for name in ("ideal_point", "delta", "alpha", "beta") if name in run.estimates]
-    parameters = sum(run.estimates[name].size for name in estimated) - 2
+    parameters = _parameter_count(run.data, run.estimates)
     return pd.Series(
         {
             "votes": votes,
@@ -70,3 +71,10 @@ def fit_statistics(run: Fit, rollcalls: np.ndarray | None = None) -> pd.Series:
             "apre": (minority - (votes - correct)) / minority,
         }
     )
+
+
+def _parameter_count(data: xr.Dataset, estimates: xr.Dataset) -> int:
+    ends = dimension_ends(estimates)
+    names = ["alpha", *(name + end for name in ("ideal_point", "beta") for end in ends)]
+    names += [f"{principal.prefix}delta" for principal in principals(data)]
+    return sum(estimates[name].size for name in names if name in estimates) - len(ends) * (len(ends) + 1)

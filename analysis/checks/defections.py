@@ -58,7 +58,8 @@ def defection_check(run: Fit, *, seed: int = 0) -> DefectionCheck:
     """Simulate the signalled roll calls anew from each joint draw, and count votes against the signal.
 
     The signals stay as they were observed, a party line too. Unlike ``expected_defections`` in the scores,
-    ``expected`` includes each member's own loyalty.
+    ``expected`` includes each member's own loyalty. Defections are from the first principal; any others pull
+    on the simulated votes as they were fitted.
 
     Parameters
     ----------
@@ -82,6 +83,8 @@ def defection_check(run: Fit, *, seed: int = 0) -> DefectionCheck:
     """
     if run.method == "mode":
         raise ValueError("a predictive check needs posterior draws; fit with method 'mcmc'")
+    if not run.data["signal"].values.any():
+        raise ValueError("defections are counted from the first principal, which took no position")
     rows, rng = rollcalls_to_check(run.data), np.random.default_rng(seed)
     data = run.data.isel(rollcall=rows)
     by_seat, by_position = _defections(data)

@@ -1,6 +1,7 @@
 """Does loyalty help to predict votes that the fit has not seen?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,13 @@ from scipy.special import log_ndtr
 from party_loyalty.analysis.checks.draws import joint_draws, rollcalls_to_check
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.data_prep import long_votes
-from party_loyalty.data_prep.blocks import vote_blocks
-from party_loyalty.data_prep.party_line import party_line_congresses, with_party_line
-from party_loyalty.models import Prior
+from party_loyalty.data_prep.blocks import principals, vote_blocks
+from party_loyalty.data_prep.party_line import hears_party_line, with_party_line
 from party_loyalty.models.posterior.predictor import predictor_blocks
+from party_loyalty.models.priors.settings import Prior, as_prior
 from party_loyalty.models.sampling import sample_posterior
+
+type Split = tuple[xr.Dataset, xr.Dataset, np.ndarray]
 
 
 def holdout_scores(
@@ -38,7 +41,8 @@ def holdout_scores(
     data : Dataset
         Votes and signals, from ``load_voteview``, ``load_votes`` or ``simulate``.
     priors : sequence of str or Prior
-        The models to compare, the baseline first.
+        The models to compare, the baseline first. If any has several ``dimensions`` or ``drift``, the table
+        has those columns. All but ``"none"`` have every principal and covariate of ``data``.
     share : float
         Of the votes to hide.
     method : {"mode", "mcmc"}
@@ -60,10 +64,23 @@ def holdout_scores(
     >>> table["prior"].tolist()
     ['none', 'random-walk']
     """
-    training, test, rows = split_votes(data, share, seed)
-    cells = long_votes(test)
+    settings = [as_prior(prior) for prior in priors]
+    rows = score_refits(split_votes(data, share, seed), settings, method=method, seed=seed, cores=cores)
+    return pd.DataFrame(rows).assign(**ideology_columns(settings, Prior()))
 
-    table, scores = [], []
+
+def ideology_columns(priors: Sequence[Prior], usual: Prior) -> dict[str, list[int]]:
+    """The settings of ideology in which any of ``priors`` differs from ``usual``."""
+    columns = {name: [getattr(prior, name) for prior in priors] for name in ("dimensions", "drift")}
+    return {name: values for name, values in columns.items() if set(values) - {getattr(usual, name)}}
+
+
+def score_refits(
+    split: Split, priors: Iterable[Prior], *, method: str, seed: int, cores: int | None
+) -> Iterator[dict[str, Any]]:
+    """The rows of ``holdout_scores``, each fitted when it is asked for."""
+    training, test, rows = split
+    cells, scores = long_votes(test), []
     for prior in priors:
         run = Fit(training, sample_posterior(training, prior, method=method, seed=seed, cores=cores))
         scores.append(score := _log_scores(run, test, rows))
@@ -78,20 +95,23 @@ def holdout_scores(
             ("gain_over_previous", score - scores[-2:][0]),
         ]:
             row |= {name: values.mean(), f"{name}_std_error": _clustered_error(values, cells)}
-        table.append(row | {"converged": run.converged})
-    return pd.DataFrame(table)
+        yield row | {"converged": run.converged}
 
 
-def split_votes(data: xr.Dataset, share: float, seed: int) -> tuple[xr.Dataset, xr.Dataset, np.ndarray]:
+def split_votes(data: xr.Dataset, share: float, seed: int, *, everywhere: bool = False) -> Split:
     """The votes to fit, the hidden votes, and the latter's roll calls. No signal knows a hidden vote.
 
-    A party line is derived again from the votes that remain. Any roll call may carry it, since whether one
-    does depends on the votes too. Leaders' votes are never hidden: a position may be read from them.
+    Votes are hidden on the signalled roll calls, or ``everywhere``. Any principal's party line is derived
+    again from the votes that remain. Any roll call may carry it, since whether one does depends on the votes
+    too. Leaders' votes are never hidden: a position may be read from them.
     """
     if not 0 < share < 1:
         raise ValueError(f"share must be between 0 and 1, not {share}")
-    eligible = np.isin(data["rollcall_congress"].values, party_line_congresses(data))
-    eligible[rollcalls_to_check(data)] = True
+    eligible = np.full(data.sizes["rollcall"], everywhere)
+    if not everywhere:
+        on_line = np.any([hears_party_line(data, of.prefix) for of in principals(data)], axis=0)
+        eligible = np.isin(data["rollcall_congress"].values, data["seat_congress"].values[on_line])
+        eligible[rollcalls_to_check(data)] = True
     rng, hidden = np.random.default_rng(seed), np.zeros_like(data["vote"].values)
     for block in vote_blocks(data):
         chosen = (rng.random(block.vote.shape) < share) & ~data["is_leader"].values[block.seats]

@@ -10,10 +10,9 @@ from party_loyalty.analysis.checks import psis
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.record import log_probit_slope
 from party_loyalty.data_prep.blocks import VoteBlock, vote_blocks
-from party_loyalty.data_prep.party_line import MIN_MARGIN, party_line_terms
+from party_loyalty.data_prep.party_line import MIN_MARGIN, hears_party_line
 from party_loyalty.models.posterior.predictor import PredictorTerms
 from party_loyalty.models.posterior.trace import whole_draws
-from party_loyalty.models.priors.settings import Prior
 
 _LEAST_PROBABILITY = 1e-150
 _NEWTON_STEPS = 50
@@ -30,8 +29,9 @@ def leave_one_out(run: Fit) -> Any:
     count, found = terms.alpha[..., 0].size, []
     if count < 25:
         raise ValueError(f"leave-one-out needs at least 25 draws, not {count}")
-    for block, from_votes in zip(vote_blocks(data), party_line_terms(data), strict=False):
-        found += _score_block(data, terms, block, from_votes)
+    on_line = [hears_party_line(data, principal.prefix) for principal, _ in terms.pulls]
+    for block in vote_blocks(data):
+        found += _score_block(data, terms, block, on_line, run.prior.rollcall_sd**-2)
     elpd, within, k = np.concatenate(found, axis=1)
     good_k = min(1 - 1 / np.log10(count), 0.7)
     return ELPDDataLOO(
@@ -49,9 +49,12 @@ def leave_one_out(run: Fit) -> Any:
 
 
 def _score_block(
-    data: xr.Dataset, terms: PredictorTerms, block: VoteBlock, from_votes: np.ndarray
+    data: xr.Dataset, terms: PredictorTerms, block: VoteBlock, on_line: list[np.ndarray], precision: float
 ) -> list[np.ndarray]:
-    """For each roll call: its votes' log scores when left out and when not, and their Pareto k."""
+    """For each roll call: its votes' log scores when left out and when not, and their Pareto k.
+
+    ``on_line`` says, for each principal, which seats hear their party line from it.
+    """
 
     def by_draw(values: np.ndarray, part: slice) -> np.ndarray:
         return np.moveaxis(np.concatenate(values[:, :, part]), 0, -1).astype(float, order="C")
@@ -61,6 +64,9 @@ def _score_block(
         *(by_draw(of, block.rows) for of in (terms.alpha, terms.beta)),
     )
     pulls = [(block.heard(principal), by_draw(by_seat, block.seats)) for principal, by_seat in terms.pulls]
+    hearers = [seats[block.seats] for seats in on_line]
+    from_votes = np.any(hearers, axis=0)
+    line_pull = np.sum([seats[:, None] * of for seats, (_, of) in zip(hearers, pulls, strict=True)], axis=0)
     # A position may have been read from a leader's own vote.
     order = data["seat_legislator"].values[block.seats].argsort(kind="stable")
     order, party, found = order[~data["is_leader"].values[block.seats][order]], block.party, []
@@ -68,13 +74,12 @@ def _score_block(
         z = (x * beta[row]).sum(axis=1) - alpha[row] + sum(heard[row, :, None] * of for heard, of in pulls)
         seats = order[vote[order] != 0]
         fitted = predicted = _probability(vote[seats], z[seats])
-        if pulls and from_votes.any():
-            others = np.bincount(party, vote)[party] - vote
-            line = np.sign(others) * (abs(others) >= MIN_MARGIN)
-            change = (line - pulls[0][0][row]) * from_votes[party] * abs(vote)
+        if from_votes.any():
+            margin = np.bincount(party, vote)[party]
+            change = (_line(margin - vote) - _line(margin)) * from_votes
             if change.any():
                 z += _without_own_line(
-                    vote, party, change, z.mean(axis=1), x, pulls[0][1], alpha[row], beta[row]
+                    vote, party, change, z.mean(axis=1), x, line_pull, alpha[row], beta[row], precision
                 )
                 predicted = _probability(vote[seats], z[seats])
         weights = 1 / fitted
@@ -82,6 +87,10 @@ def _score_block(
         left_out = (weights * predicted).sum(axis=1) / weights.sum(axis=1)
         found.append(np.array([np.log(left_out), np.log(fitted.mean(axis=1)), k]))
     return found
+
+
+def _line(margin: np.ndarray) -> np.ndarray:
+    return np.sign(margin) * (abs(margin) >= MIN_MARGIN)
 
 
 def _probability(vote: np.ndarray, z: np.ndarray) -> np.ndarray:
@@ -97,6 +106,7 @@ def _without_own_line(
     pull: np.ndarray,
     alpha: np.ndarray,
     beta: np.ndarray,
+    precision: float,
 ) -> np.ndarray:
     """By seat and draw, how the predictor moves if the party line is derived without that seat's vote.
 
@@ -110,15 +120,17 @@ def _without_own_line(
         change[seats, None] * (party == party[seats, None]) * pull.mean(axis=1),
         np.append(alpha.mean(), beta.mean(axis=1)),
     )
-    shift = _mode_shift(others, z + offset, basis, now) - _mode_shift(others, z + 0 * offset, basis, now)
+    after, before = (_mode_shift(others, z + of, basis, now, precision) for of in (offset, 0 * offset))
     moved = change[:, None] * pull
-    moved[seats] += (shift * basis[seats]).sum(axis=1, keepdims=True)
+    moved[seats] += ((after - before) * basis[seats]).sum(axis=1, keepdims=True)
     return moved
 
 
-def _mode_shift(votes: np.ndarray, z: np.ndarray, basis: np.ndarray, now: np.ndarray) -> np.ndarray:
+def _mode_shift(
+    votes: np.ndarray, z: np.ndarray, basis: np.ndarray, now: np.ndarray, precision: float
+) -> np.ndarray:
     """For each row of votes and predictors, the step from ``now`` to the roll call's mode."""
-    shift, precision = np.zeros((len(votes), len(now))), Prior.rollcall_sd**-2
+    shift = np.zeros((len(votes), len(now)))
     for _ in range(_NEWTON_STEPS):
         signed = votes * (z + shift @ basis.T)
         slope = abs(votes) * log_probit_slope(signed)

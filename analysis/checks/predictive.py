@@ -33,7 +33,7 @@ class PredictiveCheck:
     """The result of ``prior_check`` or ``posterior_check``.
 
     The statistics are percentages: ``yeas`` by roll call, ``dissent`` from the party's majority by party and
-    roll call, and ``defections`` from the signal by seat.
+    roll call, and ``defections`` from the first principal's signal by seat.
 
     Attributes
     ----------

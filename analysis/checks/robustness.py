@@ -6,18 +6,23 @@ from dataclasses import replace
 import pandas as pd
 import xarray as xr
 
+from party_loyalty.analysis.checks.holdout import ideology_columns
 from party_loyalty.analysis.scores.fit import Fit
 from party_loyalty.analysis.scores.keys import KEYS
 from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.members import scored_seats
+from party_loyalty.data_prep.blocks import principals
 from party_loyalty.models import Prior
 from party_loyalty.models.sampling import sample_posterior
 
 
 def without_evidence(data: xr.Dataset, kind: str) -> xr.Dataset:
-    """``data`` without the positions whose strongest evidence is of this kind."""
-    kept = data["evidence"] != kind
-    return data.assign(signal=data["signal"] * kept, evidence=data["evidence"].where(kept, ""))
+    """``data`` without any principal's positions whose strongest evidence is of this kind."""
+    for principal in principals(data):
+        signal, evidence = f"{principal.prefix}signal", f"{principal.prefix}evidence"
+        if evidence in data and not (kept := data[evidence] != kind).all():
+            data = data.assign({signal: data[signal] * kept, evidence: data[evidence].where(kept, "")})
+    return data
 
 
 def sensitivity(
@@ -34,14 +39,16 @@ def sensitivity(
     A row per variant, over the ``seats`` that keep a score: the correlation ``r`` with the unchanged scores,
     the same within party and Congress (``r_within``), and the mean and largest absolute change in points. The
     unchanged scores come from the same ``method``. By default the priors are the other kind, loyalty's scales
-    halved and doubled, and the roll calls' scale halved and doubled.
+    halved and doubled, and likewise the roll calls' scale and any drift's. These keep the run's dimensions,
+    drift, principals and covariates. The scores compared are the first principal's.
 
     Parameters
     ----------
     run : Run
         Of the built-in model.
     priors : dict of Prior, optional
-        The variants, by label.
+        The variants, by label. Each is the whole model, so make it with ``dataclasses.replace(run.prior,
+        ...)``. If any has other ``dimensions`` or ``drift`` than the run, the table has those columns.
     without : sequence of str
         Kinds of evidence to drop, one at a time.
     method : {"mode", "mcmc"}
@@ -80,8 +87,8 @@ def sensitivity(
         for name, prior in (_other_priors(run.prior) if priors is None else priors).items()
     }
     for kind in without:
-        if (run.data["evidence"] == kind).any():
-            variants[f"without {kind}"] = (without_evidence(run.data, kind), run.prior)
+        if (fewer := without_evidence(run.data, kind)) is not run.data:
+            variants[f"without {kind}"] = (fewer, run.prior)
 
     rows = []
     for name, variant in variants.items():
@@ -103,7 +110,7 @@ def sensitivity(
                 "converged": other.converged,
             }
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).assign(**ideology_columns([prior for _, prior in variants.values()], run.prior))
 
 
 def _other_priors(prior: Prior) -> dict[str, Prior]:
@@ -115,6 +122,9 @@ def _other_priors(prior: Prior) -> dict[str, Prior]:
             delta_sd=factor * prior.delta_sd,
             tau_median=factor * prior.tau_median,
             omega_median=factor * prior.omega_median,
+            covariate_sd=factor * prior.covariate_sd,
         )
         priors[f"roll call scale {word}"] = replace(prior, rollcall_sd=factor * prior.rollcall_sd)
+        if prior.drift:
+            priors[f"drift scale {word}"] = replace(prior, drift_median=factor * prior.drift_median)
     return priors

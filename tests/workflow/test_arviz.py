@@ -103,7 +103,7 @@ def test_a_vote_that_makes_the_party_line_is_scored_as_if_refitted_without_it(mo
     data = with_positions(chamber.data, "party-line")
     run = fit(data, max_draws=400, **QUIET)
     ours = run.loo().elpd_i.values
-    monkeypatch.setattr(loo, "party_line_terms", lambda data: np.zeros((1, 2), bool))
+    monkeypatch.setattr(loo, "hears_party_line", lambda data, _: np.zeros(data.sizes["seat"], bool))
     leaky = run.loo().elpd_i.values
     rows, columns = np.nonzero(data["vote"].values)
     changed = np.flatnonzero(ours != leaky)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from party_loyalty.commands import NOT_CONVERGED
-from party_loyalty.reading import add_reading_arguments, load
+from party_loyalty.reading import add_reading_arguments, load_for_prior
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,10 +36,7 @@ def run(args: argparse.Namespace) -> int:
         name: getattr(args, name)
         for name in ("method", "seed", "cores", "orient", "chains", "draws", "max_draws")
     }
-    if args.prior == "none" and (args.principal or args.covariates):
-        raise ValueError("--prior none has no loyalty, so takes no --principal or --covariates")
-    # Without a loyalty term a user's votes need no signals, and so no parties.
-    data = load(args, args.positions or ([] if args.votes and args.prior == "none" else None))
+    data = load_for_prior(args)
     fitted = fit(data, prior, **{name: v for name, v in options.items() if v is not None})
     fitted.save(args.out, overwrite=args.overwrite)
     print(f"{fitted.summary()}\n\nWrote {args.out}: see scores.csv and report.html.")
