@@ -13,7 +13,7 @@ from party_loyalty.data_prep.party_line import party_line_congresses
 
 
 class Lottery(Protocol):
-    """Makes the Dataset of each fit. ``standard`` has the standard model's estimates for the real votes."""
+    """Makes the Dataset of each fit. ``standard`` is from ``fit_standard``, for the real votes."""
 
     keeps_votes: ClassVar[bool]
 
@@ -32,6 +32,7 @@ class PlaceboDesign:
     real: str = "real speeches"
     quick_method: str = "shortcut"
     caution: str = "Speeches are not randomly assigned, so the test shows no cause."
+    others: str = "Every placebo keeps their real signals"
 
 
 DESIGNS = {
@@ -44,11 +45,12 @@ DESIGNS = {
     ),
     "simulated": PlaceboDesign(
         simulated_votes,
-        "A placebo is a chamber whose votes are simulated from ideology alone, without loyalty.",
+        "A placebo is a chamber simulated from the fitted ideology, without the loyalty under test.",
         statistics=("spread", "gain"),  # its scores are noise, so their correlations say nothing
         real="real votes",
         quick_method="posterior modes",
         caution="Whatever else the standard model misses, such as a further dimension, stands out too.",
+        others="Their fitted pulls act on the simulated votes, from which any party line is derived again",
     ),
 }
 

@@ -13,27 +13,28 @@ from party_loyalty.analysis.placebo import shortcut
 from party_loyalty.analysis.placebo.designs import Lottery
 from party_loyalty.analysis.placebo.reliability import chain_drift
 from party_loyalty.analysis.scores.fit import Fit
-from party_loyalty.data_prep.blocks import signalled_rollcalls
+from party_loyalty.data_prep.blocks import principals, signalled_rollcalls
 from party_loyalty.models import Prior
 from party_loyalty.models.posterior.levels import pull
 from party_loyalty.models.posterior.names import keyed_draws
-from party_loyalty.models.posterior.predictor import predictor_blocks
+from party_loyalty.models.posterior.predictor import at_seats, dimension_ends, predictor_blocks
 from party_loyalty.models.sampling import sample_posterior
 from party_loyalty.models.threads import one_blas_thread
 
 REAL = 0  # the replicate that has the real speeches and votes; the placebos are 1, 2, ...
 _STANDARD, _LOTTERY, _SAMPLER = range(3)  # separate random streams
+_BASELINE_DRAWS = 100  # a chain
 
 
 class Replicate(NamedTuple):
     """One fit's posterior means, by the Dataset's seats. Seats that heard no signal have no delta."""
 
     signal: np.ndarray
-    ideal_point: np.ndarray
+    ideal_point: np.ndarray  # a row for each dimension, if there are several
     delta: np.ndarray
     loyalty: np.ndarray
     uncentred: np.ndarray  # the paper's loyalty, with the party's level in it
-    gain: float  # in log-likelihood over the standard model, on the signalled roll calls, leaders apart
+    gain: float  # in log-likelihood over ``fit_without``, on the first principal's roll calls, leaders apart
     drift: float = np.nan  # of the chain, if there is one
     seconds: float = np.nan
 
@@ -49,6 +50,7 @@ class Experiment:
     seed: int
     full: bool = False
     model: Callable[[xr.Dataset], Any] | None = None  # builds a user's own, in place of ``prior``
+    baseline: xr.Dataset | None = None  # ``fit_without`` of the real votes, where ``standard`` is not that
 
     def fit(self, number: int) -> Replicate:
         started = time.perf_counter()
@@ -71,47 +73,67 @@ class Experiment:
             return shortcut.refit(data, self.prior, self.standard, rng)
 
     def describe(self, data: xr.Dataset, tree: xr.DataTree, baseline: xr.Dataset | None = None) -> Replicate:
-        """Reduce a fit of ``data`` to what is compared. ``baseline`` is the standard model of its votes."""
+        """Reduce a fit of ``data`` to what is compared. ``baseline`` is ``fit_without`` of its votes."""
         estimates = tree["estimates"].to_dataset()
         draws = keyed_draws(tree) if "posterior" in tree else estimates
         seats = estimates["seat"].values
         by_seat = np.full((3, data.sizes["seat"]), np.nan, np.float32)
         by_seat[:, seats] = [estimates["delta"].values, _loyalty(draws["delta"]), _loyalty(pull(draws))]
         delta, loyalty, uncentred = by_seat
-        ideal_point = estimates["ideal_point"].sel(legislator=data["seat_legislator"].values).values
-        without = _signalled_log_likelihood(data, self.standard if baseline is None else baseline)
+        ideal_points = [at_seats(data, estimates[f"ideal_point{end}"]) for end in dimension_ends(estimates)]
+        without = signalled_log_likelihood(data, self.standard if baseline is None else baseline)
         return Replicate(
             data["signal"].values,
-            ideal_point.astype(np.float32),
+            np.squeeze(ideal_points).astype(np.float32),
             delta,
             loyalty,
             uncentred,
-            gain=_signalled_log_likelihood(data, estimates) - without,
+            gain=signalled_log_likelihood(data, estimates) - without,
             drift=chain_drift(draws["delta"]) if "draw" in draws.dims else np.nan,
         )
 
     def _baseline(self, data: xr.Dataset, number: int) -> xr.Dataset:
         if self.lottery.keeps_votes:
-            return self.standard
-        return _standard_estimates(data, self.prior, _stream(self.seed, _STANDARD, number), full=self.full)
+            return self.standard if self.baseline is None else self.baseline
+        return fit_without(data, self.prior, _stream(self.seed, _STANDARD, number), full=self.full)
 
 
 def fit_standard(data: xr.Dataset, prior: Prior, seed: int, lottery: Lottery | None = None) -> xr.Dataset:
     """The real votes' fit without delta: the shortcut's start and baseline, or the source of new votes."""
     rng = _stream(seed, _STANDARD)
     if lottery and not lottery.keeps_votes:
-        return _standard_estimates(data, prior, rng, full=False)
+        return fit_without(data, prior, rng, full=False)
     with one_blas_thread():
         return shortcut.fit_standard(data, prior, rng)
 
 
-def _standard_estimates(
-    data: xr.Dataset, prior: Prior, rng: np.random.Generator, *, full: bool
-) -> xr.Dataset:
-    method = "mcmc" if full else "mode"
-    return _converged_fit(data, rng, prior=replace(prior, kind="none"), method=method)[
-        "estimates"
-    ].to_dataset()
+def fit_baseline(data: xr.Dataset, prior: Prior, seed: int) -> xr.Dataset:
+    """``Experiment.baseline``, for placebos that keep the votes and some further principals.
+
+    Like the standard model it comes from short chains. All fits share it, so its error cannot bias the test.
+    """
+    tree = sample_posterior(
+        without_first_principal(data), prior, seed=seed, cores=1, max_draws=_BASELINE_DRAWS
+    )
+    return tree["estimates"].to_dataset()
+
+
+def fit_without(data: xr.Dataset, prior: Prior, rng: np.random.Generator, *, full: bool) -> xr.Dataset:
+    """The estimates of the same model without the first principal. Any others keep their pull."""
+    if kept_principals(data):
+        data = without_first_principal(data)
+    else:
+        prior = replace(prior, kind="none")
+    return _converged_fit(data, rng, prior=prior, method="mcmc" if full else "mode")["estimates"].to_dataset()
+
+
+def kept_principals(data: xr.Dataset) -> list[str]:
+    """The names of those whose signals no placebo replaces."""
+    return [of.prefix.removesuffix("_") for of in principals(data)[1:] if of.signal.any()]
+
+
+def without_first_principal(data: xr.Dataset) -> xr.Dataset:
+    return data.assign(signal=xr.zeros_like(data["signal"]), evidence=xr.full_like(data["evidence"], ""))
 
 
 def _converged_fit(data: xr.Dataset, rng: np.random.Generator, **options: Any) -> xr.DataTree:
@@ -125,11 +147,11 @@ def _loyalty(delta: xr.DataArray) -> np.ndarray:
     return 100 * ndtr(delta.values).reshape(-1, delta.sizes["seat"]).mean(axis=0, dtype=float)
 
 
-def _signalled_log_likelihood(data: xr.Dataset, estimates: xr.Dataset) -> float:
-    """Leaders are left out, since their own votes set the directions."""
-    rows, follows = signalled_rollcalls(data), ~data["is_leader"].values
-    if estimates.sizes["rollcall"] > len(rows):
-        estimates = estimates.isel(rollcall=rows)
+def signalled_log_likelihood(data: xr.Dataset, estimates: xr.Dataset) -> float:
+    """On the first principal's roll calls. Leaders are left out, since their own votes set the directions."""
+    rows, follows = data["signal"].values.any(axis=1), ~data["is_leader"].values
+    whole = estimates.sizes["rollcall"] == len(rows)  # the shortcut's has only the signalled roll calls
+    estimates = estimates.isel(rollcall=rows if whole else rows[signalled_rollcalls(data)])
     return sum(
         log_ndtr((block.vote * predictor)[(block.vote != 0) & follows[block.seats]], dtype=np.float64).sum()
         for block, predictor in predictor_blocks(data.isel(rollcall=rows), estimates)

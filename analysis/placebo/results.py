@@ -52,6 +52,8 @@ class Placebo:
         The real positions that the placebos' rule turned round.
     format_version : int
         That of the run folder.
+    kept : list of str
+        The further principals, which stay in the model of every fit.
 
     Examples
     --------
@@ -74,6 +76,7 @@ class Placebo:
     doubts: list[str] = field(default_factory=list)
     redirected: int = 0
     format_version: int = 2
+    kept: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return (
@@ -145,6 +148,11 @@ class Placebo:
     def notes(self) -> list[str]:
         """What to know in reading the results."""
         notes = [self.plan.caution]
+        if self.kept:
+            notes.append(
+                f"The test is of the first principal. The others ({', '.join(self.kept)}) stay in the model. "
+                f"{self.plan.others}, and the gain is over ideology and them together."
+            )
         if self.redirected:
             notes.append(
                 f"In this test {self.redirected:,} real positions are turned round, so that like the "

@@ -1,4 +1,4 @@
-"""Draw chambers without loyalty."""
+"""Draw chambers without loyalty to the first principal."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -17,7 +17,8 @@ class VoteLottery:
     """Draws every vote anew from the standard model, and derives each chamber's signals from its own votes.
 
     Speeches keep their roll calls but not their directions. A real leader always votes as they spoke and a
-    simulated one would not, which would make the real chamber stand out. The President's positions stay.
+    simulated one would not, which would make the real chamber stand out. The President's positions stay,
+    and so do a further principal's, unless they are the party line.
     """
 
     keeps_votes: ClassVar[bool] = False

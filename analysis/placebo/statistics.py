@@ -7,7 +7,7 @@ import pandas as pd
 
 from party_loyalty.analysis.placebo.designs import DESIGNS
 from party_loyalty.analysis.placebo.experiment import Replicate
-from party_loyalty.analysis.scores.logit import group_logit
+from party_loyalty.analysis.scores.logit import group_logit, ideal_point_columns
 
 CAUCUS = ["congress", "party"]
 # The tail in which each statistic lies if the real speeches are special.
@@ -46,7 +46,8 @@ def measure(
     deviations = (filled["delta"] - means["delta"]).to_numpy()
     statistics = {"spread": deviations.std(), "gain": fit.gain}
     if group:
-        table = seats.assign(loyalty=filled["loyalty"], ideal_point=fit.ideal_point[seats.index])
+        own = zip(ideal_point_columns(seats), np.atleast_2d(fit.ideal_point)[:, seats.index], strict=True)
+        table = seats.assign(loyalty=filled["loyalty"], **dict(own))
         statistics["group_aic"] = group_logit(table, group.members, among=group.among).aic
     statistics["overlap"] = (fit.signal[real_signal != 0] != 0).mean()
     statistics["seconds"] = fit.seconds

@@ -12,7 +12,7 @@ COEFFICIENTS = "coefficients.csv"
 _BATCH_FILES = [
     *(f"{name}.csv" for name in ("replicates", "tests", "party_tests", "seats")),
     *(f"{name}.{ending}" for name in ("tests", "party_averages", "seats") for ending in ("pdf", "png")),
-    *("results.json", "standard.nc", "check.json", "group.json"),
+    *("results.json", "standard.nc", "baseline.nc", "check.json", "group.json"),
 ]
 _FIT_FILE = re.compile(r"([0-9]{5}|[1-9][0-9]{5})\.npz")
 

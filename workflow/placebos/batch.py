@@ -21,13 +21,22 @@ from tqdm import tqdm
 
 from party_loyalty import analysis
 from party_loyalty.analysis.placebo.designs import DESIGNS, Lottery, default_design, make_lottery
-from party_loyalty.analysis.placebo.experiment import REAL, Experiment, Replicate, fit_standard
+from party_loyalty.analysis.placebo.experiment import (
+    REAL,
+    Experiment,
+    Replicate,
+    fit_baseline,
+    fit_standard,
+    kept_principals,
+)
 from party_loyalty.analysis.placebo.reliability import drift_doubts, error_doubts, shortcut_errors
 from party_loyalty.analysis.placebo.results import UNCONVERGED_RUN, Placebo, tabulate
 from party_loyalty.analysis.placebo.statistics import Measured, NamedGroup, measure, measure_names
 from party_loyalty.analysis.scores.logit import Group, group_logit, group_members
 from party_loyalty.analysis.scores.members import scored_seats
 from party_loyalty.folders.formats import data_digest
+from party_loyalty.models.effects import DRIFT_DIM
+from party_loyalty.models.posterior.predictor import dimension_ends
 from party_loyalty.models.priors.settings import Prior
 from party_loyalty.models.sampling import read_model
 from party_loyalty.placebos.cluster import connect, run_replicates
@@ -56,6 +65,9 @@ def placebo(
     progress: bool = True,
 ) -> Placebo:
     """Refit a run to random speeches or votes, and compare the real fit with them.
+
+    Every refit has the run's dimensions, drift, principals and covariates. The test is of the first
+    principal: the others keep their signals, and their pull on simulated votes.
 
     If the run did not converge or the shortcut fails its check, the result has no verdict, and a
     ``ConvergenceWarning`` says why. A saved run keeps each replicate in ``placebo/DESIGN``, and a later call
@@ -111,7 +123,9 @@ def placebo(
         raise ValueError("cores counts local processes, so it does not apply with a scheduler")
     run = run if isinstance(run, Run) else open_run(run)
     if "delta" not in run.estimates:
-        raise ValueError("this run has no loyalty to test: it has prior 'none', or no positions")
+        raise ValueError(
+            "this run has no loyalty to test: it has prior 'none', or no positions of its first principal"
+        )
     _check_model(run, model)
     design = default_design(run.data) if design is None else design
     seats, lottery = scored_seats(run), make_lottery(run.data, design)
@@ -137,6 +151,7 @@ def placebo(
             failed=failed,
             doubts=batch.doubts(measured),
             redirected=measured[REAL].redirected,
+            kept=kept_principals(run.data),
         )
         if run.folder:
             folder.write_results(result)
@@ -222,15 +237,19 @@ class _Batch:
     @cached_property
     def _experiment(self) -> Experiment:
         data, prior = self.run.data.drop_vars(_UNUSED_TEXT, errors="ignore"), self.run.prior
-        if self.model:  # which may read any variable, and is measured against the default standard model
-            data, prior = self.run.data, Prior()
+        if self.model:  # which may read any variable, and is measured against the built-in one of its shape
+            found = self.run.estimates
+            data = self.run.data
+            prior = Prior(dimensions=len(dimension_ends(found)), drift=DRIFT_DIM in found.dims)
 
         def prepare() -> xr.Dataset:
             self._say("Fitting the standard model, on which every placebo rests")
             return fit_standard(data, prior, self.seed, self.lottery)
 
-        standard = self.folder.standard(prepare)
-        return Experiment(data, prior, self.lottery, standard, self.seed, self.full, self.model)
+        standard, baseline = self.folder.estimates("standard", prepare), None
+        if self.lottery.keeps_votes and kept_principals(data):
+            baseline = self.folder.estimates("baseline", lambda: fit_baseline(data, prior, self.seed))
+        return Experiment(data, prior, self.lottery, standard, self.seed, self.full, self.model, baseline)
 
     def _fit(
         self, numbers: list[int], done: int, scheduler: str | None, cores: int | None

@@ -67,9 +67,9 @@ class BatchFolder:
             _write_json(asdict(named), path)
         return NamedGroup(**read_json(path)) if path.exists() else None
 
-    def standard(self, fit: Callable[[], xr.Dataset]) -> xr.Dataset:
-        """The standard model's fit, which is made once so that a batch can go on from another machine."""
-        path = self.path / "standard.nc"
+    def estimates(self, name: str, fit: Callable[[], xr.Dataset]) -> xr.Dataset:
+        """A fit that replicates share, made once so that a batch can go on from another machine."""
+        path = self.path / f"{name}.nc"
         if not path.exists():
             write_netcdf(fit(), path)
         return xr.load_dataset(path, engine="h5netcdf")
