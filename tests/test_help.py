@@ -15,7 +15,7 @@ PACKAGES = [party_loyalty, party_loyalty.analysis, party_loyalty.models, party_l
 NAMED = [getattr(package, name) for package in PACKAGES for name in package.__all__]
 METHODS = [party_loyalty.Run.summary, party_loyalty.Run.save, party_loyalty.Run.loo]
 PUBLIC = list(dict.fromkeys(thing for thing in NAMED + METHODS if callable(thing)))
-NOT_RUN = {"derive_positions", "replicate"}  # they download, and take many minutes
+NOT_RUN = {"derive_positions", "replicate", "replicate_alternatives"}  # they download, and take many minutes
 each_name = pytest.mark.parametrize("thing", PUBLIC, ids=lambda thing: thing.__qualname__)
 
 

@@ -17,6 +17,7 @@ from .placebos.batch import placebo as placebo
 from .placebos.saved import read_placebos as read_placebos
 from .published import published_scores as published_scores
 from .replication import replicate as replicate
+from .replication import replicate_alternatives as replicate_alternatives
 from .reporting import write_published_report as write_published_report
 from .reporting import write_report as write_report
 from .run import Run as Run

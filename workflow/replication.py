@@ -2,14 +2,18 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 import xarray as xr
 
 from party_loyalty import analysis
+from party_loyalty.alternatives import FOLDER as ALTERNATIVES
+from party_loyalty.alternatives import Alternatives
 from party_loyalty.analysis.naming import LEADERS, followed
 from party_loyalty.analysis.replication.claims import GROUPS, UNTESTABLE, Evidence, judge_claims
 from party_loyalty.analysis.replication.exhibits import (
@@ -18,7 +22,9 @@ from party_loyalty.analysis.replication.exhibits import (
     gather_evidence,
     write_exhibits,
 )
-from party_loyalty.data_prep import Filters, load_voteview, read_positions
+from party_loyalty.analysis.replication.ideology_ranks import has_members, ideology_ranks
+from party_loyalty.analysis.replication.speech_gains import speech_gains
+from party_loyalty.data_prep import DataError, Filters, load_voteview, read_positions
 from party_loyalty.data_prep.congresses import Congresses, parse_congresses
 from party_loyalty.data_prep.files.tables import Source
 from party_loyalty.data_prep.files.writing import write_csv
@@ -50,10 +56,11 @@ class Replication:
     folder: Path
     runs: dict[str, Run]
     claims: pd.DataFrame
+    alternatives: Alternatives
 
     @property
     def converged(self) -> bool:
-        return all(run.converged for run in self.runs.values())
+        return all(run.converged for run in self.runs.values()) and self.alternatives.converged
 
     def summary(self) -> str:
         """Each claim with the paper's figure, and ours and a verdict under each prior."""
@@ -61,7 +68,7 @@ class Replication:
         for claim, rows in self.claims.groupby("claim", sort=False):
             lines += [claim, f"    {'paper':<12} {'':<17} {rows['paper'].iloc[0]}"]
             lines += [f"    {row.prior:<12} {row.verdict:<17} {row.ours}" for row in rows.itertuples()]
-        lines += ["", positions_note(self.runs["random-walk"].data)]
+        lines += ["", self.alternatives.summary(), "", positions_note(self.runs["random-walk"].data)]
         if unconverged := [prior for prior, run in self.runs.items() if not run.converged]:
             lines.append(f"NOT CONVERGED: {', '.join(unconverged)}. Try another --seed, with --overwrite.")
         return "\n".join(lines)
@@ -80,6 +87,8 @@ def replicate(
     progress: bool = True,
 ) -> Replication:
     """Fit the House under all three priors, and write the paper's tables and figures and a table of claims.
+
+    It ends with the tables of ``replicate_alternatives``, by default for the later Houses too.
 
     Parameters
     ----------
@@ -113,19 +122,13 @@ def replicate(
     >>> import party_loyalty as pl
     >>> print(pl.replicate("paper").summary())  # doctest: +SKIP
     """
-
-    def announce(step: str) -> None:
-        if progress:
-            print(step, file=sys.stderr)
-
-    if not 0 <= replicates <= MAX_REPLICATES:
-        raise ValueError(f"replicates must be at least 0 and at most {MAX_REPLICATES:,}, not {replicates}")
+    announce = partial(_announce, progress)
+    _check_replicates(replicates)
     folder = _check_folder(out)
     data = load_voteview(_congresses(congresses, positions), data_dir=data_dir, positions=positions)
     if not data["signal"].values[data["rollcall_congress"].values == LAST_CONGRESS].any(axis=0).sum() >= 2:
         raise ValueError(f"the positions must cover both parties in Congress {LAST_CONGRESS}")
-    if followed(data) != LEADERS:
-        raise ValueError(f"the paper's claims are about the leaders' positions, not {followed(data)}")
+    _check_followed(data)
     # Only the roster is used, so that those who had left by 2015 do not count as loyal.
     following = load_voteview(
         LAST_CONGRESS + 1, data_dir=data_dir, positions=[], filters=Filters(min_votes=0)
@@ -161,7 +164,109 @@ def replicate(
 
     table = pd.concat(claims).sort_index(kind="stable").reset_index(drop=True)
     write_csv(table, folder / "claims.csv")
-    return Replication(folder, runs, table)
+    alternatives = replicate_alternatives(
+        folder,
+        data_dir=data_dir,
+        positions=positions,
+        congresses=None if congresses is None else data["congress"].values.tolist(),
+        replicates=replicates,
+        seed=seed,
+        progress=progress,
+    )
+    return Replication(folder, runs, table, alternatives)
+
+
+def replicate_alternatives(
+    out: str | os.PathLike[str],
+    *,
+    data_dir: str | os.PathLike[str] | None = None,
+    positions: Source | Sequence[Source] = "builtin",
+    congresses: Congresses | None = None,
+    replicates: int = REPLICATES,
+    seed: int = 0,
+    progress: bool = True,
+) -> Alternatives:
+    """The part of ``replicate`` that sets the paper's model beside two dimensions and the party line.
+
+    It writes two tables into ``out/alternatives``, from posterior modes. ``speech_gains`` has what the
+    speeches add to both, against matched placebos. ``ideology_ranks`` has where Amash, Massie and
+    Ocasio-Cortez fall within their parties under each model.
+
+    Parameters
+    ----------
+    out : path
+        A new folder, or that of a replication.
+    data_dir : path, optional
+        As in ``replicate``.
+    positions : path or str
+        As in ``load_voteview``.
+    congresses : str or iterable of int, optional
+        By default all that have positions, from the 101st on. One of those that cannot be read is then left
+        out, with a warning.
+    replicates : int
+        Placebos for each House; 0 skips ``speech_gains``.
+    seed : int
+        Of the random numbers.
+    progress : bool
+        Show progress on standard error.
+
+    Returns
+    -------
+    Alternatives
+        With those two tables, ``converged`` and ``summary()``.
+
+    Examples
+    --------
+    >>> import party_loyalty as pl
+    >>> print(pl.replicate_alternatives("paper", congresses=113).summary())  # doctest: +SKIP
+    """
+    _check_replicates(replicates)
+    if seed < 0:
+        raise ValueError(f"seed must be at least 0, not {seed}")
+    folder, notes = _check_folder(out), set()
+    numbers = _with_positions(positions) if congresses is None else parse_congresses(congresses)
+
+    read = partial(load_voteview, data_dir=data_dir, positions=positions)
+    gains, with_members = [], []
+    for number in numbers:
+        try:
+            house = read(number)
+        except DataError as error:
+            if congresses is not None:
+                raise
+            warnings.warn(f"Congress {number} is left out of the alternatives: {error}", stacklevel=2)
+            continue
+        if not house["signal"].values.any():
+            continue
+        _check_followed(house)
+        notes.add(positions_note(house))
+        if has_members(house):
+            with_members.append(number)
+        if replicates:
+            _announce(progress, f"Testing what the speeches add in Congress {number}")
+            gains.append(speech_gains(house, replicates, seed))
+    if not notes:
+        raise ValueError("no House with leaders' positions was read")
+    _announce(progress, "Ranking the dissenters under each model")
+    ranks = ideology_ranks(read(with_members)) if with_members else pd.DataFrame()
+    alternatives = Alternatives(pd.DataFrame(gains), ranks)
+    alternatives.write(folder / ALTERNATIVES, " ".join(sorted(notes)))
+    return alternatives
+
+
+def _announce(progress: bool, step: str) -> None:
+    if progress:
+        print(step, file=sys.stderr)
+
+
+def _check_replicates(replicates: int) -> None:
+    if not 0 <= replicates <= MAX_REPLICATES:
+        raise ValueError(f"replicates must be at least 0 and at most {MAX_REPLICATES:,}, not {replicates}")
+
+
+def _check_followed(data: xr.Dataset) -> None:
+    if followed(data) != LEADERS:
+        raise ValueError(f"the paper's claims are about the leaders' positions, not {followed(data)}")
 
 
 def positions_note(data: xr.Dataset) -> str:
@@ -177,19 +282,25 @@ def _check_folder(out: str | os.PathLike[str]) -> Path:
     if not folder.exists() or any((folder / "fits" / prior / "run.json").is_file() for prior in _PRIORS):
         return folder
     # Tables and figures are replaced without asking, and a manuscript's own folder has files of those names.
-    if folder.is_file() or any(path.name != "fits" for path in folder.iterdir()):
+    if folder.is_file() or any(path.name not in ("fits", ALTERNATIVES) for path in folder.iterdir()):
         raise FileExistsError(f"{folder} exists and holds no earlier replication; name a new folder")
     return folder
 
 
+def _with_positions(positions: Source | Sequence[Source]) -> list[int]:
+    """The Congresses that these tables cover, from the paper's first on."""
+    sources = [positions] if isinstance(positions, str | os.PathLike | pd.DataFrame) else positions
+    tables = [read_positions(source) for source in sources]
+    if not tables or not all("congress" in table and len(table) for table in tables):
+        raise ValueError("each table of positions needs rows, and a column 'congress'")
+    return sorted(
+        {int(number) for table in tables for number in table["congress"] if number >= FIRST_CONGRESS}
+    )
+
+
 def _congresses(congresses: Congresses | None, positions: Source | Sequence[Source]) -> list[int]:
     if congresses is None:
-        sources = [positions] if isinstance(positions, str | os.PathLike | pd.DataFrame) else positions
-        tables = [read_positions(source) for source in sources]
-        if not tables or not all("congress" in table and len(table) for table in tables):
-            raise ValueError("each table of positions needs rows, and a column 'congress'")
-        first = min(table["congress"].min() for table in tables)
-        congresses = range(min(max(first, FIRST_CONGRESS), LAST_CONGRESS), LAST_CONGRESS + 1)
+        congresses = range(min([*_with_positions(positions), LAST_CONGRESS]), LAST_CONGRESS + 1)
     numbers = parse_congresses(congresses)
     if numbers[-1] != LAST_CONGRESS:
         raise ValueError(f"the last Congress must be {LAST_CONGRESS}, the one before the rebellions of 2015")

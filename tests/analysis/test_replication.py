@@ -4,10 +4,12 @@ import pytest
 
 import party_loyalty
 from party_loyalty import replication
+from party_loyalty.analysis.replication.speech_gains import speech_gains
 from party_loyalty.cli import main
 from party_loyalty.data_prep import long_votes
 
 QUESTIONS = ["On Passage", "On Agreeing to the Amendment"]
+MASSIE = 56
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +23,7 @@ def house(tmp_path_factory):
     votes = votes.assign(congress=votes["congress"] + 112, chamber="House")
     for congress, term in votes.groupby("congress"):
         members = term.drop_duplicates("icpsr").assign(state_abbrev="OH", district_code=1, bioguide_id="")
+        members.loc[members["icpsr"] == MASSIE, "bioguide_id"] = "M001184"
         members["party_code"] = members["party"].map({"D": 100, "R": 200})
         members["bioname"] = "MEMBER, " + members["icpsr"].astype(str)
         rollcalls = term.drop_duplicates("rollnumber").assign(date=f"{1787 + 2 * congress}-06-01")
@@ -119,3 +122,28 @@ def test_a_folder_of_other_files_is_refused(house, tmp_path, capsys):
     (tmp_path / "fits").mkdir()
     assert main(command(house, tmp_path)) == 1
     assert "no earlier replication" in capsys.readouterr().err
+
+
+def test_the_alternatives_cover_the_later_houses_too(result):
+    table = pd.read_csv(result.folder / "alternatives" / "speech_gains.csv")
+    assert table["congress"].tolist() == [113, 114]
+    assert set(table["verdict"]) == {"too few placebos"}
+
+
+def test_the_alternatives_alone(house, tmp_path, capsys):
+    assert (
+        main(command(house, tmp_path, "--only-alternatives", "--congress", "114", "--replicates", "0")) == 0
+    )
+    assert {path.name for path in tmp_path.rglob("*.*")} == {"ideology_ranks.csv", "ideology_ranks.tex"}
+    data = party_loyalty.load_voteview(114, data_dir=house, positions=[])
+    scores = party_loyalty.fit(data, "none", method="mode").scores.query("party == 'R'")
+    ranks = scores.set_index("legislator")["ideal_point"].rank(ascending=False)
+    (row,) = pd.read_csv(tmp_path / "alternatives" / "ideology_ranks.csv").itertuples()
+    assert (row.member, row.no_loyalty, row.out_of) == ("Massie", ranks[MASSIE], len(ranks))
+    assert "Massie" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("truth", "verdict"), [("independent", "stand out"), ("none", "like placebos")])
+def test_speeches_add_something_only_where_members_follow_them(truth, verdict):
+    data = party_loyalty.simulate(60, 200, 1, prior=party_loyalty.Prior(truth, dimensions=2)).data
+    assert speech_gains(data, 19, seed=0)["verdict"] == verdict
