@@ -73,7 +73,8 @@ def unsupported_lines(data: xr.Dataset, identifications: Mapping[str, pd.DataFra
 
 
 def _rankings(run: Fit, prefixes: list[str], terms: ChamberWords) -> list[str]:
-    lines, notes = [], {}
+    lines: list[str] = []
+    notes = {}
     for prefix in prefixes:
         scores = principal_scores(run.scores, prefix)
         if (ranked := rankable(scores).sort_values("loyalty")).empty:
