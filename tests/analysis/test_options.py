@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 from scipy.special import ndtr
 
 from party_loyalty import Prior, analysis, export, fit, open_run, simulate
@@ -46,13 +47,9 @@ def run():
     data = with_covariates(data, seat_keys(data).assign(age=age))
     truth = truth.assign(
         delta=truth["delta"] + SLOPE * (age - 45),
-        lobby_delta=xr_seats(seats, rng.normal(0, 0.5, len(seats))),
+        lobby_delta=xr.DataArray(rng.normal(0, 0.5, len(seats)), {"lobby_seat": seats}),
     )
     return fit(simulate_votes(data, truth, rng), PRIOR, cores=1, max_draws=150, progress=False)
-
-
-def xr_seats(seats, values):
-    return pd.Series(values, pd.Index(seats, name="lobby_seat")).to_xarray()
 
 
 def test_each_seat_has_its_own_ideal_points(run):
@@ -143,8 +140,9 @@ def test_a_regression_takes_the_covariates_out_of_the_prior(run):
     table = _with_score(run.scores[::-1].reset_index(drop=True), "", run)
     age = run.data["seat_covariates"].values[::-1, 0]
     assert np.polyfit(age, table["prior_mean"], 1)[0] == pytest.approx(SLOPE, abs=0.01)
-    seats = careers(table, None)
-    assert np.polyfit(age[seats.rows], seats.pull / seats.precision, 1)[0] == pytest.approx(SLOPE, abs=0.01)
+    found = [careers(of, None) for of in (table, table.drop(columns="prior_mean"))]
+    right, inflated = (np.polyfit(age[of.rows], of.pull / of.precision, 1)[0] for of in found)
+    assert right == pytest.approx(SLOPE, abs=0.01) and inflated > right + 0.005
     outcomes = run.scores.dropna(subset="lobby_loyalty")[KEYS].assign(bills=np.arange(60) % 7)
     assert analysis.regress("bills ~ lobby_loyalty + ideal_point_2", outcomes, run).n == 60
 
