@@ -136,13 +136,12 @@ def test_coefficients_hold_the_truth(run):
 
 
 def test_a_regression_takes_the_covariates_out_of_the_prior(run):
-    """What is left is each seat's own votes, whose errors are unrelated to the covariate."""
     table = _with_score(run.scores[::-1].reset_index(drop=True), "", run)
     age = run.data["seat_covariates"].values[::-1, 0]
     assert np.polyfit(age, table["prior_mean"], 1)[0] == pytest.approx(SLOPE, abs=0.01)
-    found = [careers(of, None) for of in (table, table.drop(columns="prior_mean"))]
-    right, inflated = (np.polyfit(age[of.rows], of.pull / of.precision, 1)[0] for of in found)
-    assert right == pytest.approx(SLOPE, abs=0.01) and inflated > right + 0.005
+    votes = np.random.default_rng(0).normal(0, 0.5, 120)  # with precision 9, beside a prior's 4
+    seats = careers(table.assign(delta=(9 * votes + 4 * table["prior_mean"]) / 13, delta_sd=13**-0.5), 0.5)
+    assert np.allclose(seats.pull, 9 * votes[seats.rows]) and np.allclose(seats.precision, 9)
     outcomes = run.scores.dropna(subset="lobby_loyalty")[KEYS].assign(bills=np.arange(60) % 7)
     assert analysis.regress("bills ~ lobby_loyalty + ideal_point_2", outcomes, run).n == 60
 
