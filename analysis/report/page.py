@@ -100,8 +100,6 @@ def _template(name: str) -> jinja2.Template:
         autoescape=True,
         extensions=["jinja2.ext.do"],
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     scripts = (_FOLDER / "scripts" / f"{script}.js" for script in _SCRIPTS.split())
     environment.globals.update(

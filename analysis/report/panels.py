@@ -82,14 +82,18 @@ def _years(congress: int) -> tuple[int, int]:
 
 
 def panel_data(panels: Sequence[Panel]) -> dict[str, Any]:
-    """``seats.person`` is a row of ``people``, who are one across parties, identifiers and panels."""
+    """``seats.person`` is a row of ``people``, who are one across parties, identifiers and panels.
+
+    A column of ``seats`` that is None is the first panel's.
+    """
     tables = [panel.scores.reset_index(drop=True) for panel in panels]
     known = pd.concat([table.filter(["congress", "legislator", "name", "bioguide_id"]) for table in tables])
     known = known.astype({"legislator": str}).reset_index(drop=True)
     bioguide = known.get("bioguide_id", pd.Series("", known.index)).fillna("")
     known["id"] = bioguide.mask(bioguide == "", known["legislator"])
     people = known.sort_values("congress", kind="stable").drop_duplicates("id", keep="last").sort_values("id")
-    person, start, described = pd.Index(people["id"]).get_indexer(pd.Index(known["id"])), 0, []
+    person, start = pd.Index(people["id"]).get_indexer(pd.Index(known["id"])), 0
+    described: list[dict[str, Any]] = []
     for panel, table in zip(panels, tables, strict=True):
         measures = [m for m in MEASURES if m.column in table and table[m.column].notna().any()]
         seats = _seats(table, measures).assign(person=person[start : start + len(table)])
@@ -114,6 +118,11 @@ def panel_data(panels: Sequence[Panel]) -> dict[str, Any]:
                 "coefficients": columns(panel.coefficients),
             }
         )
+    for later in described[1:]:  # a run's principals share their members and ideal points
+        first = described[0]["seats"]
+        later["seats"] = {
+            name: None if own == first.get(name) else own for name, own in later["seats"].items()
+        }
     return {"people": columns(people[["id", "name"]].astype(str)), "panels": described}
 
 

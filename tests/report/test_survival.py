@@ -1,12 +1,13 @@
 """Whether the scores survive one more dimension, in a run's page and in the published one."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.special import ndtr, ndtri
 
-from party_loyalty import published_scores, reporting, write_published_report
+from party_loyalty import open_run, published_scores, reporting, write_published_report
 
 
 def test_the_opening_says_it_and_the_table_is_the_runs(show, small_page, small_run):
@@ -48,6 +49,14 @@ def test_a_mode_says_that_it_was_not_tried(show, small_chamber, mode):
     assert "survive" not in page.open(view="checks").text("#checks")
 
 
+@pytest.mark.filterwarnings("ignore::party_loyalty.ConvergenceWarning")
+def test_a_run_of_the_first_release_says_so_too(show):
+    run = open_run(Path(__file__).parents[1] / "workflow" / "format-1")
+    page = show(run)
+    assert "have not been tried with one more dimension" in page.text(".trust")
+    assert page.open(view="ranking").csv("ranking")["loyalty"].notna().any()
+
+
 @pytest.fixture(scope="module")
 def made_up(tmp_path_factory):
     """Four Senates. The last three have invented second scores: Democrats' shrunk, Republicans' reversed."""
@@ -76,6 +85,7 @@ def test_published_scores_are_set_against_their_two_dimensional_ones(show, made_
     assert "the scores survive only in part" in page.text("#overview") and "3 of 6 cases" in page.text(
         ".survival"
     )
+    assert "This covers only Congresses 111\u2013113" in page.text(".survival")
     page.click(".survival a")
     saved = page.csv("survival-senate-party-line").set_index(["party", "congress"])
     assert len(page.points("survival-senate-party-line")) == 6 and page.fits()

@@ -154,5 +154,5 @@ def test_a_party_without_positions_is_counted_and_not_opened_first(show, tables,
     run = mode(load_votes(votes, positions.query("party == 'R'").assign(evidence="president")))
     page = show(run)
     assert "60 of 120 seats have no score. They had no position to follow." in page.text(".trust")
-    assert "only for his own party" in page.text(".trust")
+    assert "to follow. The President\u2019s positions count only for his own party" in page.text(".trust")
     assert page.open(view="ranking").text("h2") == "Party R, term 2"

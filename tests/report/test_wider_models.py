@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from party_loyalty import fit, simulate, write_report
-from party_loyalty.data_prep import long_votes, with_covariates, with_principal
+from party_loyalty import Prior, fit, simulate, write_report
+from party_loyalty.data_prep import long_votes, with_covariates, with_positions, with_principal
 
 Keys = pytest.importorskip("selenium.webdriver").Keys
 HOSTILE = '=</script><img src="x" onerror="window.hit = 1"> {{ 7 * 7 }}'
@@ -90,6 +90,15 @@ def test_a_chart_takes_any_dimension_or_the_map(show, wide_page, wide_run):
     assert follows(-page.points("chamber")[:, 1], seats["rival_loyalty"])
 
 
+def test_without_loyalty_two_dimensions_open_on_the_map(show, small_chamber, mode):
+    run = mode(small_chamber.data, Prior("none", dimensions=2))
+    page, seats = show(run, view="chamber"), run.scores.query("congress == 2")
+    x, y = page.points("chamber").T
+    assert follows(x, seats["ideal_point"]) and follows(-y, seats["ideal_point_2"])
+    assert page.text("#chamber-figure").startswith("Ideology on dimensions 1 and 2")
+    assert not page.texts("#other-chart, select#choose-score, select#choose-across")
+
+
 def test_a_career_shows_its_drift_unasked(show, wide_page, wide_run):
     member = wide_run.scores.groupby("legislator")["ideal_point"].std()[lambda sd: sd.index < 50].idxmax()
     page, career = (
@@ -125,6 +134,12 @@ def test_every_view_of_every_principal_fits_a_phone(show, wide_page, wide_run):
         assert page.fits() and page.address()["scores"] == ["rival"]
         assert not {"nan", "undefined", "null", "false"} & set(page.find("main").text.lower().split())
     assert len(page.open(view="checks").table("rival_identification")) == 6
+
+
+def test_a_principal_is_shown_though_the_first_is_silent(show, small_chamber, mode):
+    page = show(mode(with_principal(with_positions(small_chamber.data, []), "line", "party-line")))
+    assert "follows the party line" in page.text(".lead") and not page.texts("#choose-scores")
+    assert len(page.open(view="rollcalls").table("rebellions")) == 25
 
 
 def test_a_faction_and_a_covariate_keep_their_names_as_text(show, small_chamber, mode):

@@ -38,8 +38,11 @@ function roundTicks([low, high], count, leastStep = 0) {
   return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, k) => [(first + k) * step, decimal((first + k) * step, digits)]);
 }
 
-function measureAxis(measure, seats) {
-  const limits = measure.limits ?? extent(seats.flatMap((seat) => intervalOf(seat, measure) ?? seat[measure.column]));
+// An axis of ideology spans at least one standard deviation, so that a small move looks small.
+function measureAxis(measure, seats, withIntervals = true) {
+  const [low, high] = extent(seats.flatMap((seat) => (withIntervals && intervalOf(seat, measure)) || seat[measure.column]));
+  const room = measure.dimension ? Math.max(0, 1 - (high - low)) / 2 : 0;
+  const limits = measure.limits ?? [low - room, high + room];
   const quarters = measure.limits && [0, 1, 2, 3, 4].map(linear([0, 4], limits)).map((value) => [value, decimal(value)]);
   return { title: measure.label, limits, ticks: quarters, average: measure.average };
 }

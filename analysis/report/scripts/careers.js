@@ -51,7 +51,7 @@ function careerFigure(name, chosen, seats, measure) {
     title: `${measureTitle(measure, panel)}: ${who}`,
     subtitle: joined([
       chambers[0] && `${chambers.join(" and ")}.`,
-      present(measure.average) && `${measure.average} is the average of the member’s party in that ${panel.word}.`,
+      present(measure.average) && `${measure.average} is the average of the member’s party in that ${panel.word}${panel.principal ? ", among those addressed" : ""}.`,
       measure.dimension && !measure.era && (panel.drift ? `Ideal points may drift from one ${panel.word} to the next.` : "This model holds an ideal point fixed over a career."),
       measure.era && "Each era has its own scale, so a line stops at its end.",
       seats.some((seat) => intervalOf(seat, measure)) && "Bars are 95% intervals.",

@@ -32,7 +32,7 @@ function chooseParty(term, first = []) {
 }
 
 const ALL_PARTIES = [["", "All", null]];
-const chooseMeasure = (measures, name = "score", label = "Score", usual = null) =>
+const chooseMeasure = (measures, name = "score", label = "Show", usual = null) =>
   choice(name, label, measures.map((measure) => [measure.column, measure.label, measure]), usual);
 
 // Typing redraws only `results`, and adds no step for Back to undo.

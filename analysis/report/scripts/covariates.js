@@ -7,8 +7,9 @@ const significant = (value) => (present(value) ? SIGNIFICANT.format(value).repla
 function coefficientsFigure(panel, rows) {
   const scaled = (row, key) => row[key] * row.covariate_sd;
   const plot = (width) => {
-    const [height, left] = [26 * rows.length + 56, Math.min(0.4 * width, 220)];
-    const across = { title: "Change in pull", limits: extent([0, ...rows.flatMap((row) => ["low", "coefficient", "high"].map((key) => scaled(row, key)))]), average: 0 };
+    const [height, left] = [26 * rows.length + 56, Math.min(0.4 * width, 12 + Math.max(...rows.map((row) => textWidth(row.covariate))))];
+    const limits = extent([0, ...rows.flatMap((row) => ["low", "coefficient", "high"].map((key) => scaled(row, key)))]);
+    const across = { title: "Change in pull", limits, ticks: roundTicks(limits, Math.max(5, width / 110)), average: 0 };
     const { x, y, marks } = frame(width, height, across, { limits: [rows.length - 0.5, -0.5], ticks: rows.map((row, place) => [place, clipped(row.covariate, left - 10)]) }, left);
     const estimates = rows.map((row, place) => [
       present(row.low) && line(x(scaled(row, "low")), y(place), x(scaled(row, "high")), y(place), COLOURS[0], { class: "interval", "stroke-width": 2 }),
@@ -45,7 +46,7 @@ function covariates() {
           saved: ["low", "high", "sd"].map((key) => [key, (row) => row[key]]),
         },
         { key: "reading", heading: "More of it goes with" },
-        number("covariate_sd", "Its standard deviation over seats"),
+        number("covariate_sd", "Its standard deviation"),
         followedColumn(panel),
       ], { file: fileName(panel, "coefficients") }),
     ] : html("p", { class: "notice" }, `There are no coefficients for loyalty to ${panel.followed}, since it has no scores.`),

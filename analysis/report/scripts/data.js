@@ -24,6 +24,7 @@ for (const panel of data.panels) {
   panel.termByNumber = new Map(panel.terms.map((term) => [term.number, Object.assign(term, { panel, seats: [] })]));
   panel.survival = records(panel.survival).map((row) => ({ ...row, term: panel.termByNumber.get(row.congress) }));
   panel.coefficients = records(panel.coefficients);
+  for (const name in panel.seats) panel.seats[name] ??= data.panels[0].seats[name];
   for (const seat of records(panel.seats)) {
     seat.person = people[seat.person];
     seat.term = panel.termByNumber.get(seat.congress);

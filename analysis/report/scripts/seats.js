@@ -47,7 +47,7 @@ function estimate(seat, measure, x, y) {
 }
 
 const ideologyNote = (measures) => joined([
-  measures.some((measure) => measure?.dimension === 1) && `Ideal points measure ideology, with ${data.positive_side} on the positive side.`,
+  measures.some((measure) => measure?.dimension === 1 && !measure.era) && `Ideal points measure ideology, with ${data.positive_side} on the positive side.`,
   measures.some((measure) => measure?.dimension > 1) && "A further dimension is whatever else divides the chamber: read its meaning from who is at its ends.",
 ], " ");
 const measureTitle = (measure, panel) => (measure.verdict ? `${measure.label} to ${panel.followed}` : measure.label);

@@ -8,8 +8,12 @@ function survivalNote(term, party, measure) {
   ], "");
 }
 
-function survivalFigure(name, panel, rows) {
-  const parties = [...grouped(rows, (row) => row.party)].sort((a, b) => b[1].length - a[1].length).map(([party]) => party);
+const PARTIES_IN_KEY = 5;
+
+function survivalFigure(name, panel, all) {
+  const rows = [...grouped(all, (row) => row.term).values()].flatMap((own) => own.sort((a, b) => b.scored - a.scored).slice(0, 2));
+  const parties = [...grouped(rows, (row) => row.party)].sort((a, b) => b[1].length - a[1].length).map(([party]) => party).slice(0, PARTIES_IN_KEY);
+  const style = (party) => (parties.includes(party) ? partyStyle(party, parties) : { colour: GREY });
   const plot = (width) => {
     const least = Math.min(0, ...rows.map((row) => row.correlation - 0.05));
     const { x, y, marks } = frame(width, 260, termAxis(distinct(rows.map((row) => row.term)), width), { title: "Correlation", limits: [least, 1] });
@@ -18,12 +22,16 @@ function survivalFigure(name, panel, rows) {
       tip: `${partyName(row.party, panel)}\n${termName(row.term)}\n${survivalNote(row.term, row.party, panel.measures[0])}`,
     }));
     const size = rows.length > width / 4 ? 0.6 : 1;
-    return { height: 260, points, marks: [marks, points.map(({ row, x, y }) => marker(x, y, { ...partyStyle(row.party, parties), hollow: !row.survives, size }))] };
+    return { height: 260, points, marks: [marks, points.map(({ row, x, y }) => marker(x, y, { ...style(row.party), hollow: !row.survives, size }))] };
   };
   return figure(name, {
     title: `${panel.title}, with and without one more dimension`,
-    subtitle: `Each point is one party in one ${panel.word}. At 1, the further dimension leaves its members in the same order.`,
-    key: [...parties.map((party) => [partyName(party, panel), partyStyle(party, parties)]), ["Hollow: the scores mostly do not survive", { colour: GREY, hollow: true }]],
+    subtitle: `Each point is ${rows.length < all.length ? "one of the two largest parties" : "one party"} in one ${panel.word}. At 1, the further dimension leaves its members in the same order.`,
+    key: [
+      ...parties.map((party) => [partyName(party, panel), style(party)]),
+      rows.some((row) => !parties.includes(row.party)) && ["Other parties", { colour: GREY }],
+      ["Hollow: the scores mostly do not survive", { colour: GREY, hollow: true }],
+    ],
     panel, estimated: false, plot,
   });
 }
