@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from scipy import sparse
 
 from party_loyalty.data_prep.blocks import seat_legislators, vote_blocks
 from party_loyalty.models.effects import Effect, Ideology, Loyalty, list_effects
-from party_loyalty.models.kernel.votes import BLOCK_ROWS, LANES, Layout
+from party_loyalty.models.kernel.lanes import LANES
+from party_loyalty.models.kernel.tiles import Layout, tiled
 from party_loyalty.models.priors.base import Point, Variables
 from party_loyalty.models.priors.independent import Independent
 from party_loyalty.models.priors.settings import Prior, as_prior
@@ -57,7 +59,7 @@ class Design:
         self.step_matrix = sparse.block_diag([prior.steps for prior in priors], "csr")
         self._step_transpose = self.step_matrix.T.tocsr()
         self.rollcall_precision = self.prior.rollcall_sd**-2
-        self.layout = self._lay_out()
+        self._read_votes()
 
     def scales(self, values: Sequence[np.ndarray] | None = None) -> Scales:
         """By default the priors' medians."""
@@ -75,7 +77,7 @@ class Design:
     def state(self, ideal_points: np.ndarray | None = None, rollcalls: np.ndarray | None = None) -> State:
         """The priors' centre, with any ``ideal_points (dimension, unit)`` and roll calls given."""
         if rollcalls is None:
-            rollcalls = np.zeros((len(self.layout.vote), 1 + len(self.ideology)))
+            rollcalls = np.zeros((len(self.vote), 1 + len(self.ideology)))
         state = State(self.mean, np.ascontiguousarray(rollcalls, float), self.scales())
         return state if ideal_points is None else self.with_ideal_points(state, ideal_points)
 
@@ -145,34 +147,43 @@ class Design:
     def rollcall_names(self) -> list[str]:
         return ["alpha", *(effect.loading for effect in self.ideology)]
 
-    def _lay_out(self) -> Layout:
-        vote = self.data["vote"].values
-        width = -(-vote.shape[1] // LANES) * LANES
-        spoke = np.zeros((len(vote), len(self.loyalty)), bool)
-        for m, effect in enumerate(self.loyalty):
-            spoke[:, m] = effect.principal.signal.any(axis=1)
-        signal_row = (np.cumsum(spoke).reshape(spoke.shape) * spoke).astype(np.int32)
-        signal, terms = np.zeros((1 + spoke.sum(), width), np.int8), []
-        for block in vote_blocks(self.data):
-            terms.append([block.rows.start, block.rows.stop, block.seats.start, block.seats.stop])
-            for m, effect in enumerate(self.loyalty):
-                own = spoke[block.rows, m]
-                signal[signal_row[block.rows, m][own], : block.vote.shape[1]] = block.heard(effect.principal)[
-                    own
-                ]
-        self.terms = np.array(terms)  # by Congress: first row, end row, first seat, end seat
-        entry = [
-            np.where(e.unit < 0, -1, e.unit + at.start)
-            for e, at in zip(self.effects, self.places, strict=True)
-        ]
+    @cached_property
+    def layout(self) -> Layout:
+        return self.lay_out(np.arange(len(self.vote)))
+
+    def lay_out(self, rows: np.ndarray, rank: np.ndarray | float = 0.0) -> Layout:
+        """Some roll calls, which are given in order. Those that are alike in ``rank`` share tiles."""
+        term, signalled = self.terms[:, 1].searchsorted(rows, "right"), self.signalled[rows]
+        counts, silent = (np.bincount(of, minlength=len(self.terms)) for of in (term, term[~signalled]))
+        bounds = np.append(0, np.cumsum(-(-counts // LANES)))
+        order = np.lexsort((np.where(signalled, -rank, rank), signalled, term))
+        row = np.full((bounds[-1], LANES), -1, np.int32)
+        row.flat[(bounds[:-1] * LANES - counts.cumsum() + counts)[term] + np.arange(len(rows))] = order
+        first_signalled = np.where(silent < counts, bounds[:-1] + silent // LANES, bounds[1:])
         return Layout(
-            np.ascontiguousarray(np.pad(vote, ((0, 0), (0, width - vote.shape[1])))),
-            signal,
-            signal_row,
-            split_into_blocks(self.terms),
-            np.array(entry, np.int32),
+            tiled(row, self.vote[rows]),
+            tiled(row, self.signal[rows].astype(np.float32)),
+            row,
+            np.column_stack([bounds[:-1], first_signalled, bounds[1:], self.terms[:, 2:]]),
+            self.audience,
+            self.entry,
             tuple(range(len(self.ideology))),
+            tuple(range(len(self.effects))),
         )
+
+    def _read_votes(self) -> None:
+        self.vote = self.data["vote"].values
+        self.terms = np.array(  # by Congress: first row, end row, first seat, end seat
+            [[of.rows.start, of.rows.stop, of.seats.start, of.seats.stop] for of in vote_blocks(self.data)]
+        )
+        units = zip(self.effects, self.places, strict=True)
+        self.entry = np.array([np.where(of.unit < 0, -1, of.unit + at.start) for of, at in units], np.int32)
+        speakers = [effect.principal for effect in self.loyalty]
+        self.signal = np.hstack([self.vote[:, :0], *(of.signal for of in speakers)])  # (rollcall, audience)
+        self.signalled = self.signal.any(axis=1)
+        self.audience, first = np.empty((len(speakers), self.entry.shape[1]), np.int32), 0
+        for audience, speaker in zip(self.audience, speakers, strict=True):
+            audience[:], first = first + speaker.audience, first + speaker.signal.shape[1]
 
 
 def make_design(data: xr.Dataset, prior: str | Prior = "random-walk") -> Design:
@@ -186,13 +197,3 @@ def design_without_priors(data: xr.Dataset, dimensions: int, ideal_points: int, 
     prior = Prior("independent" if pulls else "none", dimensions=dimensions, drift=drift)
     effects = list_effects(data, prior)
     return Design(data, prior, [replace(of, prior=Independent(of.prior.units, 1)) for of in effects])
-
-
-def split_into_blocks(terms: np.ndarray) -> np.ndarray:
-    """``Layout.blocks`` for rows of ``Design.terms``."""
-    blocks = [
-        (first, min(first + BLOCK_ROWS, end), *seats)
-        for start, end, *seats in terms.tolist()
-        for first in range(start, end, BLOCK_ROWS)
-    ]
-    return np.array(blocks, np.int64).reshape(-1, 4)

@@ -214,7 +214,7 @@ def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort, watc
         return traces
 
     with tqdm(desc="Sampling", unit=" sweeps", disable=not effort.progress, mininterval=0.5) as bar:
-        pool = ThreadPoolExecutor(min(effort.cores, 1 + design.layout.vote.size // VOTES_PER_THREAD))
+        pool = ThreadPoolExecutor(min(effort.cores, 1 + design.vote.size // VOTES_PER_THREAD))
         try:
             traces, verdict = _until_converged(draw, effort, 1.15, pool.map)
         finally:

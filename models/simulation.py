@@ -167,7 +167,7 @@ def draw_from_prior(design: Design, rng: np.random.Generator, *, median_scales: 
         return np.concatenate([prior.draw(scales, rng) for _ in range(count)]), scales
 
     pulls = [draw(prior) for prior in design.priors[1:]]
-    rollcalls = rng.normal(0, design.prior.rollcall_sd, (1 + len(design.ideology), len(design.layout.vote)))
+    rollcalls = rng.normal(0, design.prior.rollcall_sd, (1 + len(design.ideology), len(design.vote)))
     values, scales = zip(draw(design.priors[0], len(design.ideology)), *pulls, strict=True)
     return State(np.concatenate(values), rollcalls.T.copy(), design.scales(scales))
 

@@ -23,7 +23,7 @@ from party_loyalty.models.sampler.chain import Chain, warm_up
 from party_loyalty.models.sampler.directions import Directions
 from party_loyalty.models.sampler.moves.joint import JointMove
 from party_loyalty.models.sampler.moves.members import Typical
-from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, newton_proposals
+from party_loyalty.models.sampler.moves.rollcalls import RollcallMove
 from party_loyalty.models.sampler.plan import Moves, Plan, Round, mean_terms
 from party_loyalty.models.sampler.regression import Regression
 from party_loyalty.models.sampler.scope import Scope
@@ -131,7 +131,7 @@ def _borrow(design: Design, standard: xr.Dataset, state: State) -> Round:
     typical = scope.evaluate(state)
     return Round(
         scope,
-        RollcallMove(scope, newton_proposals(typical.rollcall)),
+        RollcallMove(scope, typical.rollcall),
         Typical(typical.seat, design.steps(state.members)),
         joint,
     )
@@ -140,7 +140,7 @@ def _borrow(design: Design, standard: xr.Dataset, state: State) -> Round:
 def _signalled_part(whole: Design, rows: np.ndarray, states: list[State]) -> Design:
     """The signalled roll calls, with a Gaussian in each x that has the rest's mean slope and curvature."""
     part = make_design(whole.data.isel(rollcall=rows), whole.prior)
-    others = Scope(whole, rows=np.setdiff1d(np.arange(len(whole.layout.vote)), rows))
+    others = Scope(whole, rows=np.setdiff1d(np.arange(len(whole.vote)), rows))
     terms, members = mean_terms(others, states).seat, np.mean([state.members for state in states], axis=0)
     ideology, drift = [], np.mean([state.scales.values[0] for state in states], axis=0)
     for k, (effect, x) in enumerate(zip(part.ideology, part.ideal_points(members), strict=True)):

@@ -239,7 +239,7 @@ def _reliability(
     for variance, seen in zip(variances, (terms, 0 * terms), strict=True):
         factor = blocks.factor(scales, seen)
         variance[blocks.entry] = factor.diagonal(factor.covariance())
-    after, before = variances[:, design.layout.entry[pull]]
+    after, before = variances[:, design.entry[pull]]
     return np.maximum(1 - after / before, 0)
 
 

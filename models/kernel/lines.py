@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from party_loyalty.models.kernel.jit import compiled
-from party_loyalty.models.kernel.link import f32, log_cdf_and_mills
-from party_loyalty.models.kernel.votes import Layout
+from party_loyalty.models.kernel.link import CEILING, f32, log_cdf_and_mills
 
 _TRIES = 24  # after which a line stays put
 
@@ -36,8 +35,11 @@ class LineTies(NamedTuple):
 class Spells(NamedTuple):
     """Some members' seats, and the ``direction`` of which each member moves along their own part."""
 
-    places: np.ndarray  # a row for each seat: the seat, its column, and its Congress's first and end row
-    votes: int
+    entry: np.ndarray  # (seat, effect)
+    bounds: np.ndarray  # of each seat's votes
+    row: np.ndarray  # of each vote
+    vote: np.ndarray
+    signal: np.ndarray  # (pull, vote)
     direction: np.ndarray
 
 
@@ -62,7 +64,8 @@ def log_density(coefficients: np.ndarray, votes: LineVotes, line: int, u: float)
     own = slice(votes.bounds[line], votes.bounds[line + 1])
     slope, offset, total, at = votes.slope[own], votes.offset[own], f32(0), f32(u)
     for k in range(len(slope)):
-        total += log_cdf_and_mills(slope[k] * at + offset[k])[0]
+        z = slope[k] * at + offset[k]
+        total += log_cdf_and_mills(CEILING if z > CEILING else z)[0]
     a, b, c, d = coefficients[line]
     return total + a * u - (b * u * u + c * np.exp(2 * u) + d * np.exp(-2 * u)) / 2
 
@@ -91,27 +94,24 @@ def _shrink(
 
 
 @compiled
-def vote_lines(
-    layout: Layout, members: np.ndarray, rollcalls: np.ndarray, spells: Spells
-) -> tuple[np.ndarray, np.ndarray]:
+def vote_lines(members: np.ndarray, rollcalls: np.ndarray, spells: Spells) -> tuple[np.ndarray, np.ndarray]:
     """The slope and the offset of each vote that was cast in the spells."""
-    dimensions, done = len(layout.dimensions), 0
-    slope, offset = np.empty(spells.votes, f32), np.empty(spells.votes, f32)
-    values, shifts = np.empty(len(layout.entry)), np.empty(len(layout.entry))
-    for seat, column, first, end in spells.places:
-        for e, entry in enumerate(layout.entry[:, seat]):
-            values[e], shifts[e] = (members[entry], spells.direction[entry]) if entry >= 0 else (0.0, 0.0)
-        for row in range(first, end):
-            vote, predictor, change = layout.vote[row, column], -rollcalls[row, 0], 0.0
-            if vote == 0:
-                continue
-            for k in range(dimensions):
-                predictor += rollcalls[row, 1 + k] * values[k]
-                change += rollcalls[row, 1 + k] * shifts[k]
-            for m in range(len(values) - dimensions):
-                signal = layout.signal[layout.signal_row[row, m], column]
-                predictor += signal * values[dimensions + m]
-                change += signal * shifts[dimensions + m]
-            slope[done], offset[done] = vote * change, vote * predictor
-            done += 1
-    return slope, offset
+    dimensions = rollcalls.shape[1] - 1
+    slopes, offsets = np.zeros(len(spells.row), f32), np.empty(len(spells.row), f32)
+    for seat in range(len(spells.entry)):
+        own = slice(spells.bounds[seat], spells.bounds[seat + 1])
+        row, vote, slope, offset = spells.row[own], spells.vote[own], slopes[own], offsets[own]
+        for k in range(len(row)):
+            offset[k] = -vote[k] * rollcalls[row[k], 0]
+        for e, entry in enumerate(spells.entry[seat]):
+            value, shift = f32(members[entry]), f32(spells.direction[entry])
+            if e < dimensions:
+                for k in range(len(row)):
+                    loading = vote[k] * f32(rollcalls[row[k], 1 + e])
+                    slope[k], offset[k] = slope[k] + loading * shift, offset[k] + loading * value
+            elif entry >= 0:
+                signal = spells.signal[e - dimensions, own]
+                for k in range(len(row)):
+                    loading = vote[k] * f32(signal[k])
+                    slope[k], offset[k] = slope[k] + loading * shift, offset[k] + loading * value
+    return slopes, offsets

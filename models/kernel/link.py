@@ -1,13 +1,17 @@
-"""The probit link in branch-free float32, so that loops over votes vectorise.
+"""The probit link in float32, without library calls, which would force scalar code.
 
-Library calls for exp, log and erfc would force scalar code. ``sqrt(-log Phi(z))`` is nearly linear on the
-left and nearly zero on the right, so a rational function fits it, and the Mills ratio shares the denominator.
-``benchmarks/fit_link.py`` makes the coefficients.
+``sqrt(-log Phi(z))`` is nearly linear on the left and nearly zero on the right, so a rational function fits
+it, and the Mills ratio shares the denominator. ``benchmarks/fit_link.py`` makes the coefficients. Where the
+processor can look them up, pieces of cubics do the same work in a third of the time, outside the far left
+tail.
 """
 
 import numpy as np
+from scipy.interpolate import CubicHermiteSpline
+from scipy.special import log_ndtr
 
 from party_loyalty.models.kernel.jit import inner
+from party_loyalty.models.kernel.lanes import Lanes, anywhere, can_look_up, table, where
 
 f32 = np.float32
 
@@ -37,9 +41,47 @@ def _polynomial(c: tuple, z: f32, square: f32) -> f32:
 
 @inner
 def log_cdf_and_mills(z: f32) -> tuple[f32, f32]:
-    """``log Phi(z)`` and its derivative ``phi(z) / Phi(z)``. Both are exactly zero from ``CEILING`` up."""
-    z = CEILING if z > CEILING else z
+    """``log Phi(z)`` and its derivative ``phi(z) / Phi(z)``, up to ``CEILING``, where both are zero."""
     square = z * z
     reciprocal = f32(1) / _polynomial(_Q, z, square)
     root = (CEILING - z) * _polynomial(_P, z, square) * reciprocal
-    return -root * root, root * _polynomial(_M, z, square) * reciprocal
+    return f32(-1) * root * root, root * _polynomial(_M, z, square) * reciprocal
+
+
+def _cubics() -> np.ndarray:
+    """The coefficients in z of 31 pieces, highest power first, and then a piece of zeros."""
+    knots = _FLOOR + _PIECE * np.arange(32)
+    value = log_ndtr(knots)
+    a, b, c, d = CubicHermiteSpline(knots, value, np.exp(-(knots**2) / 2 - value) / np.sqrt(2 * np.pi)).c
+    k = knots[:-1]
+    return np.pad(
+        [a, b - 3 * a * k, c - (2 * b - 3 * a * k) * k, d - (c - (b - a * k) * k) * k], ((0, 0), (0, 1))
+    )
+
+
+_PIECE, _BELOW_ZERO = 0.3125, 13  # the pieces' width, and how many lie wholly below zero
+_FLOOR = -(_BELOW_ZERO + 0.5) * _PIECE
+_ROUNDER = 1.5 * 2**23  # adding it leaves the nearest integer in a float32's lowest bits
+_CUBE, _SQUARE, _LINEAR, _CONSTANT = map(table, _cubics())
+
+
+@inner
+def _by_ratio(z: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    z = where(z > CEILING, CEILING, z)
+    value, mills = log_cdf_and_mills(z)
+    return value, mills, mills * (mills + z)
+
+
+@inner
+def vote_terms(vote: Lanes, predictor: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """``log Phi(vote * predictor)``, its slope in the predictor and its curvature. No vote gives zeros."""
+    z = vote * predictor
+    if not can_look_up() or anywhere(_FLOOR > z):  # noqa: SIM300
+        value, mills, curvature = _by_ratio(where(vote == 0, CEILING, z))
+        return value, mills * vote, curvature
+    piece, last = z * (1 / _PIECE) + (_ROUNDER + _BELOW_ZERO), _ROUNDER + 31
+    piece = where(vote == 0, last, where(piece > last, last, piece))
+    a = _CUBE(piece) * z
+    b = a + _SQUARE(piece)
+    c = b * z + _LINEAR(piece)
+    return c * z + _CONSTANT(piece), ((a + b) * z + c) * vote, -2 * (2 * a + b)

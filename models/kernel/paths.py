@@ -10,7 +10,8 @@ import numpy as np
 
 from party_loyalty.models.kernel import lines, votes
 from party_loyalty.models.kernel.jit import compiled, inner
-from party_loyalty.models.kernel.votes import VALUE, Layout
+from party_loyalty.models.kernel.tiles import Layout
+from party_loyalty.models.kernel.votes import VALUE, curvature_at
 
 
 class Path(NamedTuple):
@@ -20,7 +21,7 @@ class Path(NamedTuple):
     entries: np.ndarray  # of all the member's values
     spells: lines.Spells
     rows: np.ndarray  # in order
-    blocks: np.ndarray  # of the rows
+    layout: Layout  # of the rows
     gaussians: (
         np.ndarray
     )  # (row, grid, parameter, 1 + parameter): the mode, and the covariance's lower factor
@@ -60,7 +61,6 @@ def carry(path: Path, rollcalls: np.ndarray, start: float, end: float) -> tuple[
 
 @compiled
 def step_along(
-    layout: Layout,
     members: np.ndarray,
     rollcalls: np.ndarray,
     precision: float,
@@ -70,22 +70,17 @@ def step_along(
 ) -> bool:
     """Make the step, in place, if the log ratio without the member's own prior is above ``threshold``."""
     start, before = members[path.entry], members[path.entries]
-    slope, offset = lines.vote_lines(layout, members, rollcalls, path.spells)
+    slope, offset = lines.vote_lines(members, rollcalls, path.spells)
     own, flat = lines.LineVotes(np.array([0, len(slope)]), slope, offset), np.zeros((1, 4))
     moved, log_ratio = carry(path, rollcalls, start, start + step)
     log_ratio += lines.log_density(flat, own, 0, step) - lines.log_density(flat, own, 0, 0.0)
 
     for entry in path.entries:
         members[entry] += step * path.spells.direction[entry]
-    scratch, width = votes.make_scratch(layout), 0
-    for k, row in enumerate(path.rows):
-        if k == 0 or layout.blocks[path.blocks[k], 2] != layout.blocks[path.blocks[k - 1], 2]:
-            width = votes.lay_out(layout, path.blocks[k], members, scratch)
-        for sign, at in ((-1, rollcalls[row]), (1, moved[k])):
-            votes.score_rollcall(layout, row, width, at, scratch, 0)
-            log_ratio += sign * scratch.score[0, VALUE]
-            for value in at:
-                log_ratio -= sign * precision * value * value / 2
+    terms = np.empty((len(moved), curvature_at(moved.shape[1], moved.shape[1], 0)))
+    for sign, at in ((-1, rollcalls[path.rows]), (1, moved)):
+        votes.by_rollcall(path.layout, members, at, terms, 0, 1)
+        log_ratio += sign * (terms[:, VALUE].sum() - precision * (at * at).sum() / 2)
     if log_ratio > threshold:
         for k, row in enumerate(path.rows):
             for i in range(moved.shape[1]):

@@ -1,11 +1,12 @@
-"""One pass over the votes: the log-likelihood with its slopes and curvatures for every parameter.
+"""Passes over the votes: the log-likelihood with its slopes and curvatures, by roll call or by seat.
 
 A vote's predictor is ``-alpha`` plus, for each effect, the seat's value times the roll call's loading. The
 first effects are the dimensions of ideology, loaded by ``beta``; the rest are pulls, loaded by a signal. A
 row of ``rollcalls`` holds alpha and then each beta, and ``members`` holds every effect's values.
 
 The *terms* of n parameters are a value, n slopes, and the lower triangle of the curvature, which is minus the
-second derivative. Work within a roll call is float32; sums across roll calls move to float64 every block.
+second derivative. A pass can be made in ``parts``. Each sum is made whole in one of them, so that their
+number does not change it.
 """
 
 from typing import NamedTuple
@@ -13,23 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from party_loyalty.models.kernel.jit import compiled, inner
-from party_loyalty.models.kernel.link import CEILING, f32, log_cdf_and_mills
-
-LANES = 32  # rosters are padded to a multiple of this, so that no loop has a scalar remainder
-BLOCK_ROWS = 128
+from party_loyalty.models.kernel.lanes import LANES, Lanes, Registers, filled, load, registers, store, total
+from party_loyalty.models.kernel.link import f32, vote_terms
+from party_loyalty.models.kernel.tiles import Layout, Term, gather, open_term, scatter, share
 
 VALUE, SLOPE, CURVATURE = range(3)  # the terms of one parameter; with more, the slopes start at SLOPE
-
-
-class Layout(NamedTuple):
-    """Votes in dense blocks of consecutive roll calls, each block within one Congress."""
-
-    vote: np.ndarray  # (rollcall, column) int8
-    signal: np.ndarray  # (row, column) int8; row 0 is all zero
-    signal_row: np.ndarray  # (rollcall, pull) its row of `signal`
-    blocks: np.ndarray  # (block, 4): first row, end row, first seat, end seat
-    entry: np.ndarray  # (effect, seat) index into `members`, or -1
-    dimensions: tuple[int, ...]  # 0, 1, ...; a tuple's length is compiled in, so that loops over it unroll
 
 
 class Terms(NamedTuple):
@@ -39,15 +28,6 @@ class Terms(NamedTuple):
     seat: np.ndarray  # (term, seat) in the effects
 
 
-class Scratch(NamedTuple):
-    """Work space for one block, small enough to stay in the first-level cache."""
-
-    member: np.ndarray  # (effect, column)
-    vote_terms: np.ndarray  # (2, 3, column): room for a roll call and for a proposal
-    sums: np.ndarray  # (term, column)
-    score: np.ndarray  # (2, term): a row of Terms.rollcall for each of the two
-
-
 @inner
 def curvature_at(size: int, i: int, j: int) -> int:
     """The place among the terms of ``size`` parameters of the curvature in ``i`` and ``j <= i``."""
@@ -55,171 +35,126 @@ def curvature_at(size: int, i: int, j: int) -> int:
 
 
 @compiled
-def make_scratch(layout: Layout) -> Scratch:
-    width, effects, size = layout.vote.shape[1], len(layout.entry), 1 + len(layout.dimensions)
-    by_seat = curvature_at(effects, effects, 0)
-    # Rows start on cache lines, because a vector that straddles two costs two loads.
-    length = (effects + 6 + by_seat) * width
-    pool = np.zeros(length + 16, f32)
-    skip = (-np.int64(pool.ctypes.data) // 4) % 16
-    aligned = pool[skip : skip + length]
-    return Scratch(
-        aligned[: effects * width].reshape(effects, width),
-        aligned[effects * width : (effects + 6) * width].reshape(2, 3, width),
-        aligned[(effects + 6) * width :].reshape(by_seat, width),
-        np.empty((2, curvature_at(size, size, 0))),
-    )
-
-
-@compiled
-def allocate(layout: Layout) -> tuple[Terms, Scratch]:
-    scratch = make_scratch(layout)
-    by_rollcall = np.empty((len(layout.vote), scratch.score.shape[1]))
-    return Terms(by_rollcall, np.zeros((len(scratch.sums), layout.entry.shape[1]))), scratch
+def make_room(layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+    """For a Congress's values, and for a tile's terms."""
+    size = 1 + len(layout.dimensions)
+    values = np.empty((layout.vote.shape[1], len(layout.effects)), f32)
+    return values, np.empty((curvature_at(size, size, 0), LANES), f32)
 
 
 @inner
-def lay_out(layout: Layout, block: int, members: np.ndarray, scratch: Scratch) -> int:
-    """Lay the effects out by column for this block's roster, and return its padded width."""
-    for effect in range(len(layout.entry)):
-        entries = layout.entry[effect, layout.blocks[block, 2] : layout.blocks[block, 3]]
-        values = scratch.member[effect]
-        for i in range(len(entries)):
-            values[i] = members[entries[i]] if entries[i] >= 0 else 0.0
-    return _width(layout, block)
+def read_tile(layout: Layout, tile: int, table: np.ndarray, room: np.ndarray, into: Registers) -> None:
+    gather(layout, tile, table, room)
+    for column in range(1 + len(layout.dimensions)):
+        into[column] = load(room, (column,))
 
 
 @inner
-def open_block(layout: Layout, block: int, members: np.ndarray, scratch: Scratch) -> int:
-    """``lay_out``, for blocks that are taken in order."""
-    if block == 0 or layout.blocks[block - 1, 2] != layout.blocks[block, 2]:
-        return lay_out(layout, block, members, scratch)
-    return _width(layout, block)
+def write_tile(layout: Layout, tile: int, lanes: Registers, room: np.ndarray, table: np.ndarray) -> None:
+    for column in range(table.shape[1]):
+        store(room, (column,), lanes[column])
+    scatter(layout, tile, room, table)
 
 
 @inner
-def _width(layout: Layout, block: int) -> int:
-    return (layout.blocks[block, 3] - layout.blocks[block, 2] + LANES - 1) // LANES * LANES
+def _count(sums: Registers, size: int, used: int, loadings: Registers, vote: Lanes, predictor: Lanes) -> None:
+    """Add votes to the terms of ``size`` parameters, of which only the first ``used`` have loadings."""
+    value, slope, curvature = vote_terms(vote, predictor)
+    sums[VALUE] += value
+    for i in range(used):
+        sums[SLOPE + i] += slope * loadings[i]
+        weighted = curvature * loadings[i]
+        for j in range(used):
+            if j <= i:
+                sums[curvature_at(size, i, j)] += weighted * loadings[j]
 
 
 @inner
-def score_rollcall(
-    layout: Layout, row: int, width: int, rollcall: np.ndarray, scratch: Scratch, slot: int
-) -> None:
-    """Leave the roll call's terms, and each of its votes', in that ``slot`` of the scratch."""
-    dimensions, vote, score = len(layout.dimensions), layout.vote[row], scratch.score[slot]
-    values, slopes, curvatures = (
-        scratch.vote_terms[slot, VALUE],
-        scratch.vote_terms[slot, SLOPE],
-        scratch.vote_terms[slot, CURVATURE],
-    )
-    # Three short loops keep the processor fuller than one long one. `curvatures` holds z until the last.
-    alpha, beta, x = f32(rollcall[0]), f32(rollcall[1]), scratch.member[0]
-    for i in range(width):
-        y = f32(vote[i])
-        curvatures[i] = y * (beta * x[i] - alpha) + (f32(1) - y * y) * CEILING
+def _predict(layout: Layout, term: Term, tile: int, column: int, rollcall: Registers) -> Lanes:
+    dimensions = len(layout.dimensions)
+    predictor = rollcall[1] * term.values[column, 0] - rollcall[0]
     for k in range(1, dimensions):
-        beta, x = f32(rollcall[1 + k]), scratch.member[k]
-        for i in range(width):
-            curvatures[i] += f32(vote[i]) * beta * x[i]
-    for m in range(layout.signal_row.shape[1]):
-        if layout.signal_row[row, m] > 0:
-            signal, pull = layout.signal[layout.signal_row[row, m]], scratch.member[dimensions + m]
-            for i in range(width):
-                curvatures[i] += f32(vote[i]) * f32(signal[i]) * pull[i]
-    for i in range(width):
-        values[i], slopes[i] = log_cdf_and_mills(curvatures[i])
-
-    size = 1 + dimensions
-    for k in range(dimensions):
-        x = scratch.member[k]
-        value = slope = slope_x = curvature = curvature_x = curvature_xx = f32(0)
-        for i in range(width):
-            if k == 0:
-                curvatures[i] = slopes[i] * (slopes[i] + curvatures[i])
-                slopes[i] *= f32(vote[i])
-                value += values[i]
-                slope += slopes[i]
-                curvature += curvatures[i]
-            slope_x += slopes[i] * x[i]
-            weighted = curvatures[i] * x[i]
-            curvature_x += weighted
-            curvature_xx += weighted * x[i]
-        if k == 0:
-            score[VALUE], score[SLOPE], score[curvature_at(size, 0, 0)] = value, -slope, curvature
-        score[SLOPE + 1 + k] = slope_x
-        score[curvature_at(size, 1 + k, 0)] = -curvature_x
-        score[curvature_at(size, 1 + k, 1 + k)] = curvature_xx
-        for other in range(k):
-            cross, earlier = f32(0), scratch.member[other]
-            for i in range(width):
-                cross += curvatures[i] * x[i] * earlier[i]
-            score[curvature_at(size, 1 + k, 1 + other)] = cross
+        predictor += rollcall[1 + k] * term.values[column, k]
+    if tile >= term.signalled:
+        for e in range(dimensions, len(layout.effects)):
+            audience = layout.audience[e - dimensions, term.seat + column]
+            predictor += load(layout.signal, (tile, audience)) * term.values[column, e]
+    return predictor
 
 
 @inner
-def keep_rollcall(
-    layout: Layout, row: int, width: int, rollcall: np.ndarray, scratch: Scratch, slot: int, terms: Terms
-) -> None:
-    """Count the roll call scored in ``slot`` towards its own terms and its voters'."""
-    dimensions, effects, sums = len(layout.dimensions), len(layout.entry), scratch.sums
-    for term in range(curvature_at(1 + dimensions, 1 + dimensions, 0)):
-        terms.rollcall[row, term] = scratch.score[slot, term]
-    votes = scratch.vote_terms[slot]
-    values, slopes, curvatures = votes[VALUE], votes[SLOPE], votes[CURVATURE]
-    for k in range(dimensions):
-        beta, slope, own = f32(rollcall[1 + k]), sums[SLOPE + k], sums[curvature_at(effects, k, k)]
-        for i in range(width):
-            if k == 0:
-                sums[VALUE, i] += values[i]
-            slope[i] += slopes[i] * beta
-            own[i] += curvatures[i] * (beta * beta)
-        for other in range(k):
-            product, cross = beta * f32(rollcall[1 + other]), sums[curvature_at(effects, k, other)]
-            for i in range(width):
-                cross[i] += curvatures[i] * product
-    for e in range(dimensions, effects):
-        if layout.signal_row[row, e - dimensions] == 0:
-            continue
-        signal = layout.signal[layout.signal_row[row, e - dimensions]]
-        slope, own = sums[SLOPE + e], sums[curvature_at(effects, e, e)]
-        for k in range(dimensions):
-            beta, cross = f32(rollcall[1 + k]), sums[curvature_at(effects, e, k)]
-            for i in range(width):
-                s = f32(signal[i])
-                weighted = curvatures[i] * s
-                cross[i] += weighted * beta
-                if k == 0:
-                    slope[i] += slopes[i] * s
-                    own[i] += weighted * s
-        for other in range(dimensions, e):
-            rival = layout.signal[layout.signal_row[row, other - dimensions]]
-            cross = sums[curvature_at(effects, e, other)]
-            for i in range(width):
-                cross[i] += curvatures[i] * f32(signal[i]) * f32(rival[i])
-
-
-@inner
-def close_block(layout: Layout, block: int, scratch: Scratch, terms: Terms) -> None:
-    """Move the block's column sums to their seats."""
-    for term in range(len(terms.seat)):
-        total, sums = terms.seat[term, layout.blocks[block, 2] : layout.blocks[block, 3]], scratch.sums[term]
-        for i in range(len(total)):
-            total[i] += sums[i]
-            sums[i] = 0
+def score_tile(layout: Layout, term: Term, tile: int, rollcall: Registers, score: Registers) -> None:
+    """Put the terms of the tile's roll calls in ``score``."""
+    size, at, loadings, sums = 1 + len(layout.dimensions), registers(), registers(), registers()
+    for i in range(size):
+        at[i] = rollcall[i]
+    for place in range(curvature_at(size, size, 0)):
+        sums[place] = filled(0)
+    loadings[0] = filled(-1)
+    for column in range(len(term.values)):
+        for k in range(size - 1):
+            loadings[1 + k] = filled(term.values[column, k])
+        predictor = _predict(layout, term, tile, column, at)
+        _count(sums, size, size, loadings, load(layout.vote, (tile, column)), predictor)
+    for place in range(curvature_at(size, size, 0)):
+        score[place] = sums[place]
 
 
 @compiled
-def evaluate(layout: Layout, members: np.ndarray, rollcalls: np.ndarray) -> Terms:
-    """The terms of ``sum log Phi(vote * predictor)``."""
-    terms, scratch = allocate(layout)
-    for block in range(len(layout.blocks)):
-        width = open_block(layout, block, members, scratch)
-        for row in range(layout.blocks[block, 0], layout.blocks[block, 1]):
-            score_rollcall(layout, row, width, rollcalls[row], scratch, 0)
-            keep_rollcall(layout, row, width, rollcalls[row], scratch, 0, terms)
-        close_block(layout, block, scratch, terms)
-    return terms
+def by_rollcall(
+    layout: Layout, members: np.ndarray, rollcalls: np.ndarray, terms: np.ndarray, part: int, parts: int
+) -> None:
+    """Write ``Terms.rollcall``."""
+    (values, room), rollcall, score = make_room(layout), registers(), registers()
+    for place in range(len(layout.terms)):
+        term = open_term(layout, place, share(len(layout.row), part, parts), members, values)
+        for tile in range(*term.tiles):
+            read_tile(layout, tile, rollcalls, room, rollcall)
+            score_tile(layout, term, tile, rollcall, score)
+            write_tile(layout, tile, score, room, terms)
+
+
+@inner
+def _score_seat(layout: Layout, term: Term, column: int, rollcalls: np.ndarray, terms: np.ndarray) -> None:
+    dimensions, size, seat = len(layout.dimensions), len(layout.effects), term.seat + column
+    own, loadings, sums = registers(), registers(), registers()
+    for e in range(size):
+        own[e] = filled(term.values[column, e])
+    for place in range(curvature_at(size, size, 0)):
+        sums[place] = filled(0)
+
+    def count(first: int, end: int, used: int) -> None:
+        for tile in range(first, end):
+            predictor = 0 - load(rollcalls, (tile, 0))
+            for e in range(used):
+                if e < dimensions:
+                    loadings[e] = load(rollcalls, (tile, 1 + e))
+                else:
+                    loadings[e] = load(layout.signal, (tile, layout.audience[e - dimensions, seat]))
+                predictor += loadings[e] * own[e]
+            _count(sums, size, used, loadings, load(layout.vote, (tile, column)), predictor)
+
+    count(term.tiles[0], term.signalled, dimensions)
+    count(term.signalled, term.tiles[1], size)
+    for place in range(curvature_at(size, size, 0)):
+        terms[place, seat] = total(sums[place])
+
+
+@compiled
+def by_seat(
+    layout: Layout, members: np.ndarray, rollcalls: np.ndarray, terms: np.ndarray, part: int, parts: int
+) -> None:
+    """Write ``Terms.seat``."""
+    (values, _), (start, stop) = make_room(layout), share(terms.shape[1], part, parts)
+    tiles = np.empty((len(layout.row), rollcalls.shape[1], LANES), f32)
+    for place in range(len(layout.terms)):
+        first, end = max(start, layout.terms[place, 3]), min(stop, layout.terms[place, 4])
+        if first < end:
+            term = open_term(layout, place, (0, len(tiles)), members, values)
+            for tile in range(*term.tiles):
+                gather(layout, tile, rollcalls, tiles[tile])
+            for seat in range(first, end):
+                _score_seat(layout, term, seat - term.seat, tiles, terms)
 
 
 @compiled
@@ -235,47 +170,46 @@ def member_slopes(entry: np.ndarray, seat_terms: np.ndarray, size: int) -> np.nd
 
 @compiled
 def add_vote_terms(
-    layout: Layout, members: np.ndarray, rollcalls: np.ndarray, curvature: np.ndarray, surprise: np.ndarray
-) -> np.ndarray:
-    """Add each vote's curvature, and its slope in each dimension, to arrays that start at the first block.
-
-    Returns each roll call's total curvature.
-    """
-    scratch = make_scratch(layout)
-    totals, first = np.empty(len(curvature)), layout.blocks[0, 0]
-    for block in range(len(layout.blocks)):
-        width = open_block(layout, block, members, scratch)
-        for row in range(layout.blocks[block, 0], layout.blocks[block, 1]):
-            score_rollcall(layout, row, width, rollcalls[row], scratch, 0)
-            totals[row - first] = scratch.score[0, curvature_at(rollcalls.shape[1], 0, 0)]
-            for i in range(curvature.shape[1]):
-                curvature[row - first, i] += scratch.vote_terms[0, CURVATURE, i]
-            for k in range(len(surprise)):
-                beta = f32(rollcalls[row, 1 + k])
-                for i in range(curvature.shape[1]):
-                    surprise[k, row - first, i] += beta * scratch.vote_terms[0, SLOPE, i]
-    return totals
+    layout: Layout, place: int, members: np.ndarray, rollcalls: np.ndarray, sums: np.ndarray
+) -> None:
+    """To ``sums (1 + any dimensions, tile, column, lane)`` of the Congress at this ``place``, add each vote's
+    curvature, and its slope in each dimension."""
+    (values, room), rollcall = make_room(layout), registers()
+    term = open_term(layout, place, (0, len(layout.row)), members, values)
+    for tile in range(*term.tiles):
+        read_tile(layout, tile, rollcalls, room, rollcall)
+        for column in range(len(term.values)):
+            predictor = _predict(layout, term, tile, column, rollcall)
+            _, slope, curvature = vote_terms(load(layout.vote, (tile, column)), predictor)
+            for k in range(len(sums)):
+                at = k, tile - term.tiles[0], column
+                store(sums, at, load(sums, at) + (slope * rollcall[k] if k else curvature))
 
 
 @compiled
 def value_and_gradient(
     dimensions: tuple[int, ...],
+    effects: tuple[int, ...],
     members: np.ndarray,
     rollcalls: np.ndarray,
     vote: np.ndarray,
     signal: np.ndarray,
-    signal_row: np.ndarray,
-    blocks: np.ndarray,
+    row: np.ndarray,
+    terms: np.ndarray,
+    audience: np.ndarray,
     entry: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
-    """``evaluate`` for PyTensor, whose arrays come one by one, with any strides and lengths."""
-    if rollcalls.shape != (len(vote), 1 + len(dimensions)) or len(members) <= entry.max():
+    """For PyTensor, whose arrays come one by one, with any strides and lengths."""
+    size, dense = 1 + len(dimensions), np.ascontiguousarray
+    if rollcalls.shape != (row.max() + 1, size) or len(members) <= entry.max():
         raise ValueError("the model needs one value for each roll call, legislator and seat")
-    dense = np.ascontiguousarray
-    layout = Layout(dense(vote), dense(signal), dense(signal_row), blocks, dense(entry), dimensions)
-    terms = evaluate(layout, dense(members), dense(rollcalls))
+    layout = Layout(dense(vote), dense(signal), row, terms, audience, entry, dimensions, effects)
+    of_rollcalls = np.empty((len(rollcalls), curvature_at(size, size, 0)))
+    of_seats = np.empty((curvature_at(len(effects), len(effects), 0), entry.shape[1]))
+    by_rollcall(layout, members, rollcalls, of_rollcalls, 0, 1)
+    by_seat(layout, members, rollcalls, of_seats, 0, 1)
     return (
-        np.array(terms.rollcall[:, VALUE].sum()),
-        member_slopes(layout.entry, terms.seat, len(members)),
-        terms.rollcall[:, SLOPE : SLOPE + rollcalls.shape[1]].copy(),
+        np.array(of_rollcalls[:, VALUE].sum()),
+        member_slopes(entry, of_seats, len(members)),
+        of_rollcalls[:, SLOPE : SLOPE + size].copy(),
     )

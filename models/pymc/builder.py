@@ -235,7 +235,7 @@ def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, del
         _of_length(value, name, effect.prior.units, effect.dim)
         for value, name, effect in zip([*ideal_points, *pulls], names, design.effects, strict=True)
     ]
-    layout, (rows, columns) = design.layout, data["vote"].shape
+    rows, columns = design.vote.shape
     named = zip([alpha, *betas], design.rollcall_names, strict=True)
     rollcalls = pt.stack([_of_length(value, name, rows, "rollcall") for value, name in named], axis=1)
     term = np.repeat(np.arange(len(design.terms)), design.terms[:, 1] - design.terms[:, 0])
@@ -250,11 +250,14 @@ def observe_votes(data: xr.Dataset, ideal_point: Any, alpha: Any, beta: Any, del
         members = pt.concatenate(
             [WholeDraws()(x, members, rollcalls), members[values[0].type.shape[0] :], [0.0]]
         )
-        loadings = [rollcalls[:, 1 + k, None] for k in layout.dimensions]
-        loadings += [pt.as_tensor(layout.signal[:, :columns])[own] for own in layout.signal_row.T]
+        loadings = [rollcalls[:, 1 + k, None] for k in range(len(betas))]
+        loadings += [
+            pt.as_tensor(design.signal)[np.arange(rows)[:, None], pt.as_tensor(own[seat])[term]]
+            for own in design.audience
+        ]
         effects = (
             loading * members[entry[seat]][term]
-            for loading, entry in zip(loadings, layout.entry, strict=True)
+            for loading, entry in zip(loadings, design.entry, strict=True)
         )
         utility = pm.Normal.dist(sum(effects) - rollcalls[:, :1])
         return pt.cast(pt.sign(utility), "int8") * np.abs(data["vote"].values)
@@ -276,10 +279,9 @@ def vote_parameters(vote: Any) -> list[Any]:
 
 
 def log_likelihood_of(design: Design, vote: Any, members: Any, rollcalls: Any) -> Any:
-    layout, (rows, columns) = design.layout, design.data["vote"].shape
-    padding = pt.zeros((rows, layout.vote.shape[1] - columns), "int8")
-    padded = pt.concatenate([pt.cast(vote, "int8"), padding], axis=1)
-    return log_likelihood(layout._replace(vote=padded), members, rollcalls)
+    layout, none = design.layout, pt.zeros((1, design.vote.shape[1]), "int8")
+    tiles = pt.concatenate([pt.cast(vote, "int8"), none])[layout.row].mT
+    return log_likelihood(layout._replace(vote=tiles.ravel().reshape(layout.vote.shape)), members, rollcalls)
 
 
 def _rollcall_priors(design: Design) -> list[Any]:

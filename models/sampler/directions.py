@@ -99,9 +99,7 @@ def _party_directions(regression: Regression) -> sparse.csr_array:
             caucus = Caucuses(design.data, effect.labels).of_seat
             membership, sizes = sparse.eye_array(caucus.max() + 1, format="csr")[caucus], np.bincount(caucus)
             shapes = [membership]
-            for k, x in enumerate(
-                regression.members[design.layout.entry[: len(design.ideology), effect.labels]]
-            ):
+            for k, x in enumerate(regression.members[design.entry[: len(design.ideology), effect.labels]]):
                 centred = x - (np.bincount(caucus, x) / sizes)[caucus]
                 shapes.append((sparse.diags_array(centred) @ membership)[:, sizes > 3 + k])
             units = sparse.hstack(shapes, format="csr")

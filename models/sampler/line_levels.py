@@ -62,7 +62,7 @@ def with_settled_levels[T](design: Design, fit: Callable[[Design, Watch], T]) ->
 def tilts(design: Design, members: np.ndarray, effect: int = -1) -> pd.Series:
     """Of a pull, by Congress and party."""
     seats, dimensions = design.effects[effect].labels, len(design.ideology)
-    values = pd.DataFrame(members[design.layout.entry[[*range(dimensions), effect]][:, seats]].T)
+    values = pd.DataFrame(members[design.entry[[*range(dimensions), effect]][:, seats]].T)
 
     def tilt(caucus: pd.DataFrame) -> float:
         x, pull = np.hsplit((caucus - caucus.mean()).to_numpy(), [dimensions])

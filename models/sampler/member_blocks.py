@@ -58,7 +58,7 @@ class MemberBlocks:
     """A row for each unit of the ``effects``: its ``entry`` in ``State.members``, and its ``legislator``."""
 
     def __init__(self, design: Design, effects: Sequence[int]) -> None:
-        size, entry = len(design.mean), design.layout.entry[list(effects)]
+        size, entry = len(design.mean), design.entry[list(effects)]
         self.seat_legislator = seat_legislators(design.data)
         seat = np.nonzero(entry >= 0)[1]
         entries, first_use, uses = np.unique(entry[entry >= 0], return_index=True, return_counts=True)
@@ -69,7 +69,7 @@ class MemberBlocks:
         row[self.entry] = np.arange(len(order))
 
         pairs = [(e, f) for e in effects for f in effects if f <= e]
-        by_seat = np.sort([row[design.layout.entry[[e, f]]] for e, f in pairs], axis=1)
+        by_seat = np.sort([row[design.entry[[e, f]]] for e, f in pairs], axis=1)
         low, high = by_seat[:, 0], by_seat[:, 1]
         steps = design.step_matrix[:, self.entry]
         ties = steps[design.shared].T.tocsr().tocoo()

@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from party_loyalty.models.design import Design, State
-from party_loyalty.models.kernel.rollcalls import settle_rollcalls
 from party_loyalty.models.kernel.votes import Terms
+from party_loyalty.models.passes import seat_terms, settled
 from party_loyalty.models.sampler.directions import find_directions
 from party_loyalty.models.sampler.member_blocks import Factor, Ties
 from party_loyalty.models.sampler.moves import gauge
@@ -80,11 +80,13 @@ def climb(
 
 def settle(design: Design, state: State, tolerance: float) -> tuple[State, Terms, float]:
     """Move every roll call to its conditional mode. Also returns the terms and the largest gradient left."""
-    rollcalls = state.rollcalls.copy()
-    terms, gradient = settle_rollcalls(
-        design.layout, state.members, rollcalls, design.rollcall_precision, float(tolerance)
+    layout, precision = design.layout, design.rollcall_precision
+    rollcalls, terms, gradient = settled(layout, state.members, state.rollcalls, precision, tolerance)
+    return (
+        state._replace(rollcalls=rollcalls),
+        Terms(terms, seat_terms(layout, state.members, rollcalls)),
+        gradient,
     )
-    return state._replace(rollcalls=rollcalls), terms, gradient
 
 
 def _newton_step(scope: Scope, shared: SharedValues, state: State, terms: Terms) -> tuple[State, np.ndarray]:

@@ -90,7 +90,7 @@ def _sample_the_rest(
         state, terms = first.rollcalls(held(state), rng)
         slopes.append(plan.whole.member_slopes(state, terms.seat)[entries])
         state = held(move_members(plan.whole.ideology, state, terms.seat, rng, OVERSHOOT, first.typical)[0])
-        if plan.loyalty:
-            seats = plan.loyalty.evaluate(state).seat
+        if plan.loyalty is not None:
+            seats = plan.loyalty.seat_terms(state)
             state, _ = move_members(plan.loyalty, state, seats, rng, CAUTIOUS, moves.rounds[-1].typical)
     return state, np.mean(slopes[sweeps // 3 :], axis=0)

@@ -15,7 +15,7 @@ from party_loyalty.models.sampler.moves.gauge import move_gauge, turn_back
 from party_loyalty.models.sampler.moves.joint import JointMove
 from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, TIED, Typical, move_members
 from party_loyalty.models.sampler.moves.rescale import Rescale
-from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, learn_proposals
+from party_loyalty.models.sampler.moves.rollcalls import RollcallMove, learn_rollcall_move
 from party_loyalty.models.sampler.moves.scales import SharedValues, move_scales
 from party_loyalty.models.sampler.moves.stragglers import Stragglers
 from party_loyalty.models.sampler.regression import Regression
@@ -80,7 +80,7 @@ class Plan:
         self.loyalty = Scope.of_loyalty(design) if design.loyalty else None
         self.scopes = [self.whole]
         # Few signals barely tie loyalty to ideology, and make rounds of their own cheap.
-        if self.loyalty and len(self.loyalty.layout.vote) < len(design.layout.vote) / 3:
+        if self.loyalty is not None and len(self.loyalty) < len(design.vote) / 3:
             self.scopes = [Scope.of_ideology(design), self.loyalty]
         scaled = [e for e in design.pulls if len(design.effects[e].prior.median_scales)]
         self.rescaled = [Scope.of_loyalty(design, [e]) for e in scaled]
@@ -105,15 +105,12 @@ class Plan:
             moves.drift = Rescale(self.whole.ideology, states, recent)
         for scope in scopes:
             terms, regression, first = mean_terms(scope, states), Regression(scope, states), not moves.rounds
-            found, proposals = (
-                find_directions(regression, search=search and first),
-                learn_proposals(scope, recent, terms),
-            )
+            found = find_directions(regression, search=search and first)
             joint = JointMove(scope, found) if found else None
             if joint and final:
                 joint.whiten(states[-1])
             moves.rounds.append(
-                Round(scope, RollcallMove(scope, proposals), Typical(terms.seat, steps), joint)
+                Round(scope, learn_rollcall_move(scope, recent, terms), Typical(terms.seat, steps), joint)
             )
             if search and first:
                 careers = [
@@ -132,9 +129,9 @@ class Plan:
                 draw = state, float(terms[VALUE].sum())
                 if moves.drift:
                     state, terms = moves.drift(state, terms, rng)
-        if self.loyalty:
-            if len(self.loyalty.layout.vote) < len(one.scope.layout.vote):
-                terms = self.loyalty.evaluate(state).seat
+        if self.loyalty is not None:
+            if len(self.loyalty) < len(one.scope):
+                terms = self.loyalty.seat_terms(state)
             state, terms = move_members(self.loyalty, state, terms, rng, CAUTIOUS, one.typical)
             for rescale in moves.rescales * (1 + (self.loyalty in self.scopes)):  # twice where it is cheap
                 state, terms = rescale(state, terms, rng)

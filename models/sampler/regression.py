@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from party_loyalty.models.design import State, split_into_blocks
+from party_loyalty.models.design import State
+from party_loyalty.models.kernel.lanes import LANES
 from party_loyalty.models.kernel.responses import PULLS
 from party_loyalty.models.kernel.votes import add_vote_terms, curvature_at
 from party_loyalty.models.sampler.scope import Scope
@@ -37,9 +38,9 @@ class Regression:
         self.members = np.mean([state.members for state in states], axis=0)
         by_prior = zip(*(state.scales.values for state in states), strict=True)
         self.scales = design.scales([np.mean(own, axis=0) for own in by_prior])
-        self.seat_terms = np.zeros((curvature_at.py_func(effects, effects, 0), scope.layout.entry.shape[1]))
+        self.seat_terms = np.zeros((curvature_at.py_func(effects, effects, 0), scope.design.entry.shape[1]))
         points = [(state.members, state.rollcalls[scope.rows]) for state in states]
-        self.terms = [self._regress(term, points) for term in scope.terms if term[1] > term[0]]
+        self.terms = [self._regress(place, points) for place in np.flatnonzero(np.diff(scope.terms[:, :2]))]
         self.of_votes = scope.vote_curvature(self.seat_terms)
 
     def of_prior(self, displacements: Any) -> Any:
@@ -86,7 +87,7 @@ class Regression:
         Also returns the displacements' products under ``absorbed``.
         """
         members, split, size = len(self.members), local.shape[1], self.terms[0].whitener.shape[1]
-        shape = len(self.sources), size, len(self.scope.layout.vote)
+        shape = len(self.sources), size, len(self.scope)
         dense = np.zeros((spread.shape[1], members + np.prod(shape)), np.float32)
         dense[:, :members], places = spread.T, members + np.arange(np.prod(shape)).reshape(shape)
         own, absorbed = local.T.tocoo(), np.zeros((split + len(dense),) * 2)
@@ -111,19 +112,25 @@ class Regression:
         rows.eliminate_zeros()
         return [part for part in (rows, dense) if part.shape[0]], absorbed
 
-    def _regress(self, term: np.ndarray, points: list[tuple[np.ndarray, np.ndarray]]) -> TermRegression:
-        scope, layout, rows, seats = self.scope, self.scope.layout, slice(*term[:2]), slice(*term[2:])
+    def _regress(self, place: int, points: list[tuple[np.ndarray, np.ndarray]]) -> TermRegression:
+        scope, design, layout = self.scope, self.scope.design, self.scope.layout
+        rows, seats = slice(*scope.terms[place, :2]), slice(*scope.terms[place, 2:])
         dimensions, free = len(layout.dimensions), self.sources[self.sources != PULLS]
-        weight = np.zeros((term[1] - term[0], term[3] - term[2]), np.float32)
-        surprise = np.zeros((dimensions if len(free) else 0, *weight.shape), np.float32)
-        own = layout._replace(blocks=split_into_blocks(term[None]))
-        # Where every vote is nearly certain, the link's error can put a total just below zero.
-        totals = np.maximum([add_vote_terms(own, *point, weight, surprise) for point in points], 0) + 1e-9
-        weight /= len(points)
-        betas, shares = (
-            np.array([rollcalls[rows, 1:].T for _, rollcalls in points]),
-            totals / totals.sum(axis=0),
+        row = layout.row[layout.terms[place, 0] : layout.terms[place, 2]]
+        sums = np.zeros(
+            (1 + dimensions * bool(len(free)), len(row), seats.stop - seats.start, LANES), np.float32
         )
+        tile, lane = np.divmod(row.ravel().argsort()[rows.start - rows.stop :], LANES)
+        totals = []
+        for point in points:
+            add_vote_terms(layout, place, *point, sums)
+            totals.append((np.ones(sums.shape[2], np.float32) @ sums[0])[tile, lane])
+        weight, *surprise = (of[tile, :, lane] for of in sums)
+        weight /= len(points)
+        # Where every vote is nearly certain, the link's error can put a total just below zero.
+        shares = np.maximum(np.diff(totals, axis=0, prepend=0), 0) + 1e-9
+        shares /= shares.sum(axis=0)
+        betas = np.array([rollcalls[rows, 1:].T for _, rollcalls in points])
         beta = np.copysign(np.sqrt((shares[:, None] * betas**2).sum(axis=0)) + 1e-6, betas.sum(axis=0))
 
         basis = np.vstack([-np.ones(weight.shape[1]), self.members[layout.entry[:dimensions, seats]]])
@@ -141,7 +148,9 @@ class Regression:
             if e < dimensions:
                 loadings[e] = beta[e, :, None].astype(np.float32)
             else:
-                loadings[e] = layout.signal[layout.signal_row[rows, e - dimensions], : weight.shape[1]]
+                loadings[e] = design.signal[scope.numbers[rows]].take(
+                    design.audience[e - dimensions, seats], axis=1
+                )
             weighted = weight * loadings[e]
             for f, other in loadings.items():
                 self.seat_terms[curvature_at.py_func(len(layout.entry), e, f), seats] = (

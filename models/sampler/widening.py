@@ -33,7 +33,7 @@ def one_more_dimension(data: xr.Dataset, prior: Prior, estimates: xr.Dataset) ->
             start.members[design.units[e]] = pull(estimates, effect.principal.prefix)
         state = climb(design, SharedValues(design).move(start), tolerance=0.05, max_sweeps=SWEEPS).state
         scope = Scope(design)
-        factor = scope.blocks.factor(state.scales, scope.evaluate(state).seat)
+        factor = scope.blocks.factor(state.scales, scope.seat_terms(state))
     sd = np.sqrt(scope.blocks.moved(0 * state.members, factor.diagonal(factor.covariance())))
     return as_estimates(design, state).assign(
         {

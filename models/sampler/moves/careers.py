@@ -50,7 +50,15 @@ class Careers:
         seats = seats[np.argsort(place[self.legislator[seats]], kind="stable")]
         term = design.terms[design.terms[:, 3].searchsorted(seats, "right")]
         bounds, members = np.append(0, self.votes[legislators].cumsum()), self._members[legislators]
-        spells = Spells(
-            np.column_stack([seats, seats - term[:, 2], term[:, :2]]), int(bounds[-1]), self.direction
+        cast = [
+            first + np.flatnonzero(design.vote[first:end, seat - start])
+            for seat, (first, end, start, _) in zip(seats, term, strict=True)
+        ]
+        row, counts = np.concatenate(cast).astype(np.uint32), list(map(len, cast))
+        vote = design.vote[row, np.repeat(seats - term[:, 2], counts)].astype(np.float32)
+        signal = np.ascontiguousarray(
+            design.signal[row, np.repeat(design.audience[:, seats], counts, axis=1)]
         )
+        entry = np.ascontiguousarray(design.entry[:, seats].T)
+        spells = Spells(entry, np.cumsum([0, *counts]), row, vote, signal, self.direction)
         return Lines(members, (design.step_matrix @ members.T).T.tocsr(), spells, bounds)

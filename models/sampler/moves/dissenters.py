@@ -11,11 +11,10 @@ import numpy as np
 
 from party_loyalty.models.design import Design, State
 from party_loyalty.models.kernel.paths import Path, step_along
-from party_loyalty.models.kernel.rollcalls import settle_rollcalls
+from party_loyalty.models.passes import settled
 from party_loyalty.models.sampler.moves.careers import Careers, Lines
 from party_loyalty.models.sampler.moves.rollcalls import curvature_matrices
 from party_loyalty.models.sampler.regression import Regression
-from party_loyalty.models.sampler.scope import Scope
 
 MIN_ABSORBED = 0.12  # of the curvature in a member's ideal point
 MIN_LOOSENESS, _LOOSEST = 1.4, 3.0  # its posterior sd, over that with the roll calls held still
@@ -44,7 +43,7 @@ class Dissenters:
         shares = np.bincount(legislator, regression.absorbed_shares()[units]) / np.bincount(legislator)
         shares *= looseness > MIN_LOOSENESS
         rollcalls = reduce(np.add, (state.rollcalls for state in recent)) / len(recent)
-        budget = max(_SHARE_OF_ROLLCALLS * len(design.layout.vote), _LEAST_ROLLCALLS)
+        budget = max(_SHARE_OF_ROLLCALLS * len(design.vote), _LEAST_ROLLCALLS)
         centre, self.found = State(regression.members, rollcalls, regression.scales), list[Dissenter]()
         for one in np.argsort(-shares)[: np.count_nonzero(shares > MIN_ABSORBED)].tolist():
             if budget > 0:
@@ -69,7 +68,6 @@ class Dissenters:
             for length, threshold in zip(sd * tries, thresholds, strict=True):
                 prior = -(state.scales.precision[own] * weight * length) @ (steps[own] + weight * length / 2)
                 if step_along(
-                    design.layout,
                     members,
                     rollcalls,
                     design.rollcall_precision,
@@ -89,23 +87,14 @@ def _unexplained_variance(design: Design, states: list[State], dimension: int) -
 
 
 def _trace_path(design: Design, centre: State, entry: int, line: Lines, sd: float) -> Path:
-    vote, size = design.layout.vote, centre.rollcalls.shape[1]
-    cast = np.sort(
-        np.concatenate(
-            [first + np.flatnonzero(vote[first:end, column]) for _, column, first, end in line.spells.places]
-        )
-    )
-    layout, rollcalls, direction = (
-        Scope(design, rows=cast).layout,
-        centre.rollcalls[cast],
-        line.members.toarray()[0],
-    )
+    size, cast = centre.rollcalls.shape[1], np.unique(line.spells.row).astype(int)
+    layout, rollcalls, direction = design.lay_out(cast), centre.rollcalls[cast], line.members.toarray()[0]
     grid, gaussians = _GRID * min(sd, design.ideal_points(centre.members)[0].std() / 6), []
     for length in grid:
-        terms, _ = settle_rollcalls(
+        rollcalls, terms, _ = settled(
             layout, centre.members + length * direction, rollcalls, design.rollcall_precision, 0.1
         )
-        curvature = curvature_matrices(terms.rollcall, size) + design.rollcall_precision * np.eye(size)
+        curvature = curvature_matrices(terms, size) + design.rollcall_precision * np.eye(size)
         gaussians.append(np.dstack([rollcalls, np.linalg.cholesky(np.linalg.inv(curvature))]))
     paths = np.stack(gaussians, axis=1)
     middle = paths[:, len(grid) // 2, None]
@@ -113,7 +102,7 @@ def _trace_path(design: Design, centre: State, entry: int, line: Lines, sd: floa
         axis=1
     )
     rows, entries = cast[travel > _MIN_TRAVEL], line.members.indices.astype(np.int64)
-    blocks, low = design.layout.blocks[:, 1].searchsorted(rows, "right"), centre.members[entry] + grid[0]
+    low, spacing = centre.members[entry] + grid[0], grid[1] - grid[0]
     return Path(
-        entry, low, grid[1] - grid[0], entries, line.spells, rows, blocks, paths[travel > _MIN_TRAVEL]
+        entry, low, spacing, entries, line.spells, rows, design.lay_out(rows), paths[travel > _MIN_TRAVEL]
     )

@@ -52,7 +52,7 @@ def move_members(
         """The local Gaussian, the step to its centre in sds, and each row's share of the log prior."""
         factor, own = blocks.factor(at.scales, terms, typical and typical.terms), design.steps(at.members)
         own[ties.step] = tension
-        slopes = member_slopes(scope.layout.entry, terms, len(own)) + design.prior_slopes(own, at.scales)
+        slopes = member_slopes(scope.design.entry, terms, len(own)) + design.prior_slopes(own, at.scales)
         return factor, factor.whiten(slopes[blocks.entry]), (at.scales.precision * own**2)[blocks.entry] / -2
 
     persistence = np.array([usual, 0.8, 0.995])[_SHARES.searchsorted(rng.random(legislators))][
@@ -62,7 +62,7 @@ def move_members(
     here, to_centre, old_prior = approximate(state, terms)
     displacement = here.displace((1 - persistence) * to_centre + np.sqrt(variance) * noise)
     proposal = state._replace(members=blocks.moved(state.members, displacement))
-    new_terms = scope.evaluate(proposal).seat
+    new_terms = scope.seat_terms(proposal)
     there, back_to_centre, new_prior = approximate(proposal, new_terms)
     miss = there.in_sds(displacement) + (1 - persistence) * back_to_centre
 

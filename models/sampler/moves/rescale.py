@@ -23,8 +23,8 @@ class Rescale:
     def __init__(self, scope: Scope, states: list[State], recent: list[State]) -> None:
         design, blocks, first = scope.design, scope.blocks, scope.effects[0]
         self.scope, self.own = scope, design.prior_of[first]
-        self.prior, entry = design.priors[self.own], scope.layout.entry
-        terms = np.array([scope.evaluate(state).seat for state in states])
+        self.prior, entry = design.priors[self.own], scope.design.entry
+        terms = np.array([scope.seat_terms(state) for state in states])
         for e, f in product(scope.effects, repeat=2):  # the slopes where the values are zero
             curvature = terms[:, curvature_at.py_func(len(entry), max(e, f), min(e, f))]
             terms[:, SLOPE + e] += curvature * [state.members[entry[f]] for state in states]
@@ -56,7 +56,7 @@ class Rescale:
         there, new_place = self._approximate(state.members, steps, scales)
         displacement = there.displace(new_place - place)
         proposal = State(scope.blocks.moved(state.members, displacement), state.rollcalls, scales)
-        new_terms = scope.evaluate(proposal).seat
+        new_terms = scope.seat_terms(proposal)
 
         by_step = self._log_prior(proposal) - self._log_prior(state)
         by_row = by_step[scope.blocks.entry] + np.log(there.sd / here.sd)

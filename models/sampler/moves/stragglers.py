@@ -21,7 +21,7 @@ class Stragglers:
         self.design = design = careers.scope.design
         order, budget = (
             np.argsort(careers.votes / careers.variance),
-            max(_SHARE_OF_VOTES * design.layout.vote.size, _LEAST_VOTES),
+            max(_SHARE_OF_VOTES * design.vote.size, _LEAST_VOTES),
         )
         self.lines = careers.lines(order[: careers.votes[order].cumsum().searchsorted(budget) + 1])
         self.squared_steps, self.shifts = self.lines.steps.power(2), self.lines.members.T.tocsr()
@@ -36,8 +36,6 @@ class Stragglers:
         coefficients = np.zeros((len(lines.bounds) - 1, 4))
         coefficients[:, 0] = lines.steps @ (-precision * design.steps(state.members))
         coefficients[:, 1] = self.squared_steps @ precision
-        votes = LineVotes(
-            lines.bounds, *vote_lines(design.layout, state.members, state.rollcalls, lines.spells)
-        )
+        votes = LineVotes(lines.bounds, *vote_lines(state.members, state.rollcalls, lines.spells))
         steps = slice_sample(coefficients, _WIDTH * coefficients[:, 1] ** -0.5, rng, votes, self.ties)
         return state._replace(members=state.members + self.shifts @ steps)
