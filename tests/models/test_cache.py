@@ -37,7 +37,7 @@ def call(kernel, **variables):
 def test_a_change_in_a_called_file_is_compiled(kernel):
     assert [call(kernel), call(kernel)] == [[b"-0.693", b"0"], [b"-0.693", b"1"]]
     link = kernel / "link.py"
-    link.write_text(link.read_text().replace("return -root * root", "return -2 * root * root"))
+    link.write_text(link.read_text().replace("return f32(-1) *", "return f32(-2) *"))
     assert call(kernel) == [b"-1.386", b"0"]
 
 

@@ -71,7 +71,7 @@ def test_a_gap_in_service_or_in_signals_widens_the_step(votes):
 
     votes.loc[votes["congress"] == 2, "signal"] = 0
     _, walk = walk_of(load(votes))
-    assert set(walk.elapsed[walk.depth > 0]) == {2}
+    assert set(walk.elapsed[walk.walks.depth > 0]) == {2}
     scores = fitted(votes)
     assert set(scores.xs(2, level="congress")["verdict"]) == {"no_signal"}
     assert (scores["loyalty"].isna() == (scores.index.get_level_values("congress") == 2)).all()
@@ -82,7 +82,7 @@ def test_a_change_of_party_starts_a_new_walk(votes):
     away = (votes["legislator"] == member) & (votes["congress"] == 2)
     votes.loc[away, "party"] = "X"
     seats, walk = walk_of(load(votes))
-    assert walk.depth[seats == member].tolist() == [0] * 3
+    assert walk.walks.depth[seats == member].tolist() == [0] * 3
 
 
 def test_one_party_only(chamber, votes):

@@ -60,15 +60,16 @@ def test_value_and_gradient_match_scipy_in_both_tails(value_and_gradient, tiny, 
 def test_each_vote_is_accurate_from_minus_30_to_10(tiny):
     layout = make_design(tiny, "none").layout
     vote = np.zeros_like(layout.vote)
-    vote[:, 0] = 1
+    vote[:, 0] = layout.row >= 0
+    rows = tiny.sizes["rollcall"]
     alpha = pt.dvector()
     x = np.zeros(tiny.sizes["legislator"])
     value = log_likelihood(layout._replace(vote=vote), x, pt.stack([alpha, 0 * alpha], axis=1))
     evaluate = pytensor.function([alpha], [value, pytensor.grad(value, alpha)], mode="FAST_COMPILE")
-    for z in np.linspace(-30, 10, 161):
-        total, gradient = evaluate(np.full(len(vote), -z))
-        assert total / len(vote) == pytest.approx(log_ndtr(z), rel=5e-6, abs=5e-6)
-        assert -gradient[0] == pytest.approx(np.exp(norm.logpdf(z) - log_ndtr(z)), rel=1e-5, abs=1e-5)
+    for z in np.linspace(-30, 10, 601):
+        total, gradient = evaluate(np.full(rows, -z))
+        assert total / rows == pytest.approx(log_ndtr(z), rel=5e-6, abs=5e-6)
+        assert -gradient[0] == pytest.approx(np.exp(norm.logpdf(z) - log_ndtr(z)), rel=1e-5, abs=5e-5)
 
 
 @pytest.mark.parametrize("short", [[0], [1, 2], [3]])

@@ -17,6 +17,7 @@ from scipy import optimize, stats
 
 from party_loyalty.models.kernel import lines, paths, responses
 from party_loyalty.models.kernel import rollcalls as rollcall_kernel
+from party_loyalty.models.kernel.lanes import LANES
 from party_loyalty.models.priors import random_walk, walks
 from party_loyalty.models.sampler.chain import Chain, warm_up
 from party_loyalty.models.sampler.moves import (
@@ -42,19 +43,19 @@ class Rigged:
     def __init__(self, noise, group=0, threshold=-np.inf, uniform=0.5):
         self.noise, self.group, self.threshold, self.uniform = noise, group, threshold, uniform
 
-    def standard_normal(self, size):
-        return self.noise.reshape(size).copy()
+    def standard_normal(self, size, dtype=float):
+        return self.noise.reshape(size).astype(dtype)
 
-    def random(self, size=None):
+    def random(self, size=None, dtype=float):
+        if dtype is np.float32:  # for a chi-squared that equals its degrees of freedom
+            return np.full(size, 1 - 1 / np.e, dtype)
         return self.uniform if size is None else np.full(size, self.uniform)
 
-    def chisquare(self, freedom, size):
-        return np.full(size, freedom)
-
-    def standard_exponential(self, size=None):
+    def standard_exponential(self, size=None, dtype=float):
         if size is None:
             return -self.threshold
-        return np.where(np.arange(np.prod(size)) == self.group, -self.threshold, -np.inf).reshape(size)
+        chosen = np.arange(np.prod(size)).reshape(size) == self.group
+        return np.where(chosen, -self.threshold, -np.inf).astype(dtype)
 
 
 def flat(state):
@@ -70,6 +71,7 @@ class Bench:
         )
         warm_up([self.chain])
         self.state, self.moves, self._logp = self.chain.state, self.chain.moves, model.compile_logp()
+        self.state.rollcalls[:] = self.state.rollcalls.astype(np.float32)  # as the kernel returns them
 
     def change(self, other):
         """In PyMC's logp. Its walks are in steps of unit variance, which the moves' are not."""
@@ -132,16 +134,16 @@ def bench(design, model):
 
 def hold_rollcalls(bench):
     for one in bench.moves.rounds:
-        rows, size = len(one.scope.layout.vote), bench.state.rollcalls.shape[1]
-        single = one.rollcalls.proposals._replace(steps=np.ones(rows, np.int64), skewed=np.ones(rows, bool))
-        move = rollcalls.RollcallMove(one.scope, single)
+        move, size = copy(one.rollcalls), bench.state.rollcalls.shape[1]
+        tiles = len(move.layout.row)
+        move.proposals = move.proposals._replace(bounds=np.arange(tiles + 1), skewed=np.ones(tiles, bool))
         for uniform in (0.0, 0.9):  # the usual proposal, and Newton's
             bench.hold(
                 lambda state, rng, move=move: move(state, rng)[0],
-                rows * size,
-                5 * size + np.arange(size),
+                tiles * size * LANES,
+                1 + LANES * np.arange(size),
                 density=stats.multivariate_t(np.zeros(size), df=rollcall_kernel.FREEDOM).logpdf,
-                group=5,
+                group=1,
                 uniform=uniform,
             )
 
@@ -222,7 +224,7 @@ def hold_dissenters(bench):
     careers = Careers(whole, 0, state.scales, whole.evaluate(state).seat)
     line = careers.lines(np.array([3]))
     path = dissenters._trace_path(design, state, careers.anchor[3], line, 0.1)
-    step.__class__, step.found = dissenters.Dissenters, [dissenters.Dissenter(path, line, 0.02)]
+    step.__class__, step.found = dissenters.Dissenters, [dissenters.Dissenter(path, line, 0.05)]
     assert len(path.rows) > 0
 
     def jacobian(rng):
@@ -352,10 +354,10 @@ def test_slice_sampling_keeps_its_density():
             hold_rollcalls,
             rollcall_kernel,
             "sample_rollcalls",
-            " + _log_hastings(size, old, new, forth, back)",
+            " + _log_hastings(size, old.at, new.at, forth, back)",
             rollcalls,
         ),
-        (hold_rollcalls, rollcall_kernel, "sample_rollcalls", " / forth[i, i]", rollcalls),
+        (hold_rollcalls, rollcall_kernel, "sample_rollcalls", " + log(volume)", rollcalls),
         (hold_dissenters, dissenters, "Dissenters", " - prior", dissenters),
         (hold_dissenters, paths, "step_along", " / here[i, 1 + i])", dissenters),
         (hold_stretch, gauge, "move_gauge", " - rows", gauge),
@@ -363,9 +365,11 @@ def test_slice_sampling_keeps_its_density():
     ],
 )
 def test_deleting_a_term_is_caught(bench, monkeypatch, hold, module, name, term, user):
-    source = inspect.getsource(module).replace("@compiled\n", "").replace("@inner\n", "")
+    source = inspect.getsource(module)
+    if module is not rollcall_kernel:  # which runs only when compiled
+        source = source.replace("@compiled\n", "").replace("@inner\n", "")
     assert source.count(term) == 1
-    mutant = {}
+    mutant = {"__name__": module.__name__}
     exec(source.replace(term, ")" * (term.count(")") - term.count("("))), mutant)
     function = mutant[name]
     if hold in (hold_stretch, hold_scales):  # it must go on finding the patched slice sampler
