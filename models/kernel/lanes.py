@@ -93,6 +93,13 @@ def anywhere(typing: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def seldom(typing: Any, condition: Any) -> Any:
+    """The condition, with the hint that registers are better spent on the other branch."""
+    false = ir.IntType(1)(0)
+    return condition(condition), lambda _, builder, kind, of: _call(builder, "llvm.expect.i1", false.type, *of, false)
+
+
+@intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     name, zero = f"llvm.vector.reduce.fadd.v{LANES}f32", ir.FloatType()(0)
     return _by_lane(types.float32, lambda builder, of: _call(builder, name, zero.type, zero, of))(lanes)

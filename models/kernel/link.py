@@ -2,7 +2,7 @@
 
 ``sqrt(-log Phi(z))`` is nearly linear on the left and nearly zero on the right, so a rational function fits
 it, and the Mills ratio shares the denominator. ``benchmarks/fit_link.py`` makes the coefficients. Where the
-processor can look them up, pieces of cubics do the same work in a third of the time, outside the far left
+processor can look them up, pieces of cubics do the same work in half the time, outside the far left
 tail.
 """
 
@@ -11,7 +11,7 @@ from scipy.interpolate import CubicHermiteSpline
 from scipy.special import log_ndtr
 
 from party_loyalty.models.kernel.jit import inner
-from party_loyalty.models.kernel.lanes import Lanes, anywhere, can_look_up, table, where
+from party_loyalty.models.kernel.lanes import Lanes, anywhere, can_look_up, seldom, table, where
 
 f32 = np.float32
 
@@ -49,14 +49,13 @@ def log_cdf_and_mills(z: f32) -> tuple[f32, f32]:
 
 
 def _cubics() -> np.ndarray:
-    """The coefficients in z of 31 pieces, highest power first, and then a piece of zeros."""
+    """The coefficients in z, highest power first, of a piece of zeros and then 31 from right to left."""
     knots = _FLOOR + _PIECE * np.arange(32)
     value = log_ndtr(knots)
     a, b, c, d = CubicHermiteSpline(knots, value, np.exp(-(knots**2) / 2 - value) / np.sqrt(2 * np.pi)).c
     k = knots[:-1]
-    return np.pad(
-        [a, b - 3 * a * k, c - (2 * b - 3 * a * k) * k, d - (c - (b - a * k) * k) * k], ((0, 0), (0, 1))
-    )
+    pieces = [a, b - 3 * a * k, c - (2 * b - 3 * a * k) * k, d - (c - (b - a * k) * k) * k]
+    return np.pad(pieces, ((0, 0), (0, 1)))[:, ::-1]
 
 
 _PIECE, _BELOW_ZERO = 0.3125, 13  # the pieces' width, and how many lie wholly below zero
@@ -76,11 +75,11 @@ def _by_ratio(z: Lanes) -> tuple[Lanes, Lanes, Lanes]:
 def vote_terms(vote: Lanes, predictor: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """``log Phi(vote * predictor)``, its slope in the predictor and its curvature. No vote gives zeros."""
     z = vote * predictor
-    if not can_look_up() or anywhere(_FLOOR > z):  # noqa: SIM300
+    if not can_look_up() or seldom(anywhere(_FLOOR > z)):  # noqa: SIM300
         value, mills, curvature = _by_ratio(where(vote == 0, CEILING, z))
         return value, mills * vote, curvature
-    piece, last = z * (1 / _PIECE) + (_ROUNDER + _BELOW_ZERO), _ROUNDER + 31
-    piece = where(vote == 0, last, where(piece > last, last, piece))
+    piece = z * (-1 / _PIECE) + (_ROUNDER + 31 - _BELOW_ZERO)
+    piece = where(vote == 0, 0, where(_ROUNDER > piece, _ROUNDER, piece))  # noqa: SIM300
     a = _CUBE(piece) * z
     b = a + _SQUARE(piece)
     c = b * z + _LINEAR(piece)

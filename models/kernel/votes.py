@@ -57,8 +57,9 @@ def write_tile(layout: Layout, tile: int, lanes: Registers, room: np.ndarray, ta
 
 
 @inner
-def _count(sums: Registers, size: int, used: int, loadings: Registers, vote: Lanes, predictor: Lanes) -> None:
-    """Add votes to the terms of ``size`` parameters, of which only the first ``used`` have loadings."""
+def _count(sums: Registers, parameters: tuple, loaded: tuple, loadings: Registers, vote: Lanes, predictor: Lanes) -> None:
+    """Add votes to the terms of ``parameters``, of which only the first few are ``loaded``."""
+    size, used = len(parameters), len(loaded)
     value, slope, curvature = vote_terms(vote, predictor)
     sums[VALUE] += value
     for i in range(used):
@@ -85,7 +86,8 @@ def _predict(layout: Layout, term: Term, tile: int, column: int, rollcall: Regis
 @inner
 def score_tile(layout: Layout, term: Term, tile: int, rollcall: Registers, score: Registers) -> None:
     """Put the terms of the tile's roll calls in ``score``."""
-    size, at, loadings, sums = 1 + len(layout.dimensions), registers(), registers(), registers()
+    parameters = (0, *layout.dimensions)
+    size, at, loadings, sums = len(parameters), registers(), registers(), registers()
     for i in range(size):
         at[i] = rollcall[i]
     for place in range(curvature_at(size, size, 0)):
@@ -95,7 +97,7 @@ def score_tile(layout: Layout, term: Term, tile: int, rollcall: Registers, score
         for k in range(size - 1):
             loadings[1 + k] = filled(term.values[column, k])
         predictor = _predict(layout, term, tile, column, at)
-        _count(sums, size, size, loadings, load(layout.vote, (tile, column)), predictor)
+        _count(sums, parameters, parameters, loadings, load(layout.vote, (tile, column)), predictor)
     for place in range(curvature_at(size, size, 0)):
         score[place] = sums[place]
 
@@ -123,19 +125,19 @@ def _score_seat(layout: Layout, term: Term, column: int, rollcalls: np.ndarray, 
     for place in range(curvature_at(size, size, 0)):
         sums[place] = filled(0)
 
-    def count(first: int, end: int, used: int) -> None:
+    def count(first: int, end: int, loaded: tuple) -> None:
         for tile in range(first, end):
             predictor = 0 - load(rollcalls, (tile, 0))
-            for e in range(used):
+            for e in range(len(loaded)):
                 if e < dimensions:
                     loadings[e] = load(rollcalls, (tile, 1 + e))
                 else:
                     loadings[e] = load(layout.signal, (tile, layout.audience[e - dimensions, seat]))
                 predictor += loadings[e] * own[e]
-            _count(sums, size, used, loadings, load(layout.vote, (tile, column)), predictor)
+            _count(sums, layout.effects, loaded, loadings, load(layout.vote, (tile, column)), predictor)
 
-    count(term.tiles[0], term.signalled, dimensions)
-    count(term.signalled, term.tiles[1], size)
+    count(term.tiles[0], term.signalled, layout.dimensions)
+    count(term.signalled, term.tiles[1], layout.effects)
     for place in range(curvature_at(size, size, 0)):
         terms[place, seat] = total(sums[place])
 
