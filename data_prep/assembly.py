@@ -13,14 +13,21 @@ from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.ledger import IDENTIFIERS, with_ledger
 
 MAX_MATRIX_CELLS = 200 * 10**6
+MAX_SPARSE_CELLS, MAX_CELLS_A_VOTE = 20 * 10**6, 25  # a fit pays as much for an empty cell as for a vote
 
 
-def check_matrix_size(rollcalls: int, seats: int) -> None:
-    """Refuse votes whose matrix would have more than ``MAX_MATRIX_CELLS`` cells."""
+def check_matrix_size(rollcalls: int, seats: int, votes: int) -> None:
+    """Refuse votes whose matrix would be too large, or large and nearly empty."""
     if rollcalls * seats > MAX_MATRIX_CELLS:
         raise DataError(
             f"{rollcalls:,} roll calls by {seats:,} seats is more than the limit of "
             f"{MAX_MATRIX_CELLS:,} cells; give the terms in a column 'congress', or load fewer"
+        )
+    if rollcalls * seats > max(MAX_SPARSE_CELLS, MAX_CELLS_A_VOTE * votes):
+        raise DataError(
+            f"{votes:,} votes fill under 1 in {MAX_CELLS_A_VOTE} of the cells of {rollcalls:,} roll calls by "
+            f"{seats:,} seats, the limit above {MAX_SPARSE_CELLS:,} cells; give the terms in a column "
+            "'congress', or load one chamber at a time"
         )
 
 

@@ -1,9 +1,8 @@
 """From a Dataset to a posterior: start the chains, and run them until they have converged."""
 
 import json
-import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -26,7 +25,7 @@ from party_loyalty.models.sampler.chain import WARM_UP, Chain, warm_up
 from party_loyalty.models.sampler.line_levels import Watch, with_settled_levels
 from party_loyalty.models.sampler.plan import Plan
 from party_loyalty.models.sampler.starts import find_mode, rough_mode, spread_start
-from party_loyalty.models.threads import one_blas_thread
+from party_loyalty.models.threads import count_cores, crew, one_blas_thread
 
 if TYPE_CHECKING:
     from party_loyalty.models.pymc.own_model import OwnModel
@@ -93,7 +92,7 @@ def sample_posterior(
             raise ValueError(f"{name} must be at least {least}, not {value}")
     if chains > MAX_CHAINS:
         raise ValueError(f"chains must be at most {MAX_CHAINS}, not {chains:,}")
-    cores = min(cores or os.cpu_count() or 1, chains)
+    cores = count_cores(cores)
     effort = _Effort(seed, cores, chains, draws or min(FIRST_DRAWS, max_draws), max_draws, progress)
     own = None if model is None else read_model(validate(data), model)
     design = own.design if own else make_design(validate(data), prior)
@@ -112,7 +111,7 @@ def sample_posterior(
         diagnostics |= {"chains": len(traces), "draws": len(traces[0]), "thinning": traces[0].draws.every}
         return design, trace.groups(traces), diagnostics
 
-    with one_blas_thread():
+    with one_blas_thread(), crew(cores):
         design, groups, diagnostics = fit(design, lambda _: None) if own else with_settled_levels(design, fit)
     attrs = {
         "method": method,
@@ -186,11 +185,12 @@ def _until_converged(
 
 
 def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort, watch: Watch) -> _Sample:
-    """Chains share the votes and run on threads, since the kernels release Python's lock."""
+    """Chains run on threads, since the kernels release Python's lock. Further cores share their passes."""
     design, generators = quantities.design, np.random.default_rng(effort.seed).spawn(effort.chains)
     plan = Plan(design)
     chains = [Chain(plan, spread_start(design, centre, rng), rng) for rng in generators]
     traces = effort.traces(quantities)
+    threads = min(effort.cores, effort.chains, 1 + design.vote.size // VOTES_PER_THREAD)
     stop = threading.Event()
 
     def sweep(chain: Chain) -> State:
@@ -204,17 +204,20 @@ def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort, watc
             state = sweep(chain)
             kept.record(state, {"lp": chain.log_likelihood + design.log_prior(state)})
 
+    def each(function: Callable, *arguments: Iterable) -> Iterator:
+        return pool.map(crew(effort.cores // threads)(function), *arguments)
+
     def draw(length: int) -> list[Trace]:
         bar.total = len(chains) * (WARM_UP + length)
         if not chains[0].sweeps:
-            warm_up(chains, pool.map, sweep)
+            warm_up(chains, each, sweep)
             quantities.settle_axes([chain.state for chain in chains])
-        list(pool.map(extend, chains, traces, [length] * len(chains)))
+        list(each(extend, chains, traces, [length] * len(chains)))
         watch(np.mean([chain.state.members for chain in chains], axis=0))
         return traces
 
     with tqdm(desc="Sampling", unit=" sweeps", disable=not effort.progress, mininterval=0.5) as bar:
-        pool = ThreadPoolExecutor(min(effort.cores, 1 + design.vote.size // VOTES_PER_THREAD))
+        pool = ThreadPoolExecutor(threads)
         try:
             traces, verdict = _until_converged(draw, effort, 1.15, pool.map)
         finally:
@@ -249,7 +252,7 @@ def _sample_pymc(
         traces, verdict = _until_converged(lambda _: traces_of(*sampled), effort, 1)
     else:
         start = spread_start(design, centre, np.random.default_rng(effort.seed))
-        options = {"chains": effort.chains, "cores": effort.cores, "seed": effort.seed}
+        options = {"chains": effort.chains, "cores": min(effort.cores, effort.chains), "seed": effort.seed}
         if own:  # turned as the draws will be, so that the model's other variables point that way too
             turn = np.sign((design.ideal_points(centre.members) * quantities.reference).sum(axis=1))
             start = design.with_ideal_points(start, turn[:, None] * design.ideal_points(start.members))

@@ -1,5 +1,6 @@
 """Use many cores in ways that keep every sum in its order, so that a seed gives one result."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -29,6 +30,11 @@ def one_blas_thread() -> Iterator[None]:
             _users.remove(user)
             if not _users:
                 _limit.close()
+
+
+def count_cores(cores: int | None) -> int:
+    """By default all."""
+    return cores or os.cpu_count() or 1
 
 
 @contextmanager

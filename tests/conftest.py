@@ -9,12 +9,16 @@ NO_DATA = "the real data folder ../shared/data is absent"  # it cannot be commit
 
 
 def pytest_addoption(parser):
-    parser.addoption("--fail-on-skip", action="store_true", help="fail if a test is skipped but for lack of data")
+    parser.addoption(
+        "--fail-on-skip", action="store_true", help="fail if a test is skipped but for lack of data"
+    )
 
 
 def pytest_sessionfinish(session):
     terminal = session.config.pluginmanager.get_plugin("terminalreporter")
-    skipped = [of for of in (terminal.stats.get("skipped", []) if terminal else []) if NO_DATA not in of.longrepr[2]]
+    skipped = [
+        of for of in (terminal.stats.get("skipped", []) if terminal else []) if NO_DATA not in of.longrepr[2]
+    ]
     if session.config.getoption("--fail-on-skip") and skipped:
         terminal.write_line("\nFAILED: no test may be skipped under --fail-on-skip", red=True)
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED

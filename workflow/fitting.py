@@ -22,6 +22,7 @@ from party_loyalty.folders.formats import FORMAT_VERSION
 from party_loyalty.models.posterior.convergence import CHAINS
 from party_loyalty.models.priors.settings import Prior, as_prior
 from party_loyalty.models.sampling import MAX_DRAWS, sample_posterior
+from party_loyalty.models.threads import count_cores, crew
 from party_loyalty.run import Run
 from party_loyalty.summary import unsupported_lines
 
@@ -93,7 +94,7 @@ def fit(
     seed : int
         Of the random numbers.
     cores : int, optional
-        By default all, up to one a chain. The result does not depend on it.
+        By default all. The result does not depend on it.
     orient : str or int, optional
         The party or member on the positive side; by default party ``R``, else the largest.
     chains : int
@@ -168,7 +169,8 @@ def fit(
         "survival": None,
     }
     if run.method != "mode" and not obstacle(run):
-        run.check_survival()
+        with crew(count_cores(cores)):
+            run.check_survival()
     run.info["seconds"] = round(time.perf_counter() - started, 2)
     run.warn_if_unconverged()
     return run

@@ -93,7 +93,7 @@ def read_source_terms(
     # Seats and roll calls are both in order of Congress, so each term is a block of the one matrix.
     column = seats.groupby("congress").cumcount().to_numpy()
     width = int(column.max()) + 1
-    check_matrix_size(len(ballots.rollcalls), width)
+    check_matrix_size(len(ballots.rollcalls), width, len(seat))
     vote = np.zeros((len(ballots.rollcalls), width), dtype=np.int8)
     cell = ballots.rollcall * np.int64(width) + column[seat]
     vote.ravel()[cell] = ballots.sign

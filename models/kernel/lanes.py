@@ -96,13 +96,26 @@ def anywhere(typing: Any, mask: Any) -> Any:
 def seldom(typing: Any, condition: Any) -> Any:
     """The condition, with the hint that registers are better spent on the other branch."""
     false = ir.IntType(1)(0)
-    return condition(condition), lambda _, builder, kind, of: _call(builder, "llvm.expect.i1", false.type, *of, false)
+    return condition(condition), lambda _, builder, kind, of: _call(
+        builder, "llvm.expect.i1", false.type, *of, false
+    )
 
 
 @intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     name, zero = f"llvm.vector.reduce.fadd.v{LANES}f32", ir.FloatType()(0)
     return _by_lane(types.float32, lambda builder, of: _call(builder, name, zero.type, zero, of))(lanes)
+
+
+@intrinsic
+def at_least(typing: Any, lanes: Any, floor: Any) -> Any:
+    """For a positive ``floor``. Comparing the bits as integers is the quickest way."""
+
+    def build(builder: Any, *pair: Any) -> Any:
+        bits = (builder.bitcast(of, _INTEGERS) for of in pair)
+        return builder.bitcast(_call(builder, f"llvm.smax.v{LANES}i32", _INTEGERS, *bits), _FLOATS)
+
+    return _by_lane(_lanes, build)(lanes, floor)
 
 
 @intrinsic

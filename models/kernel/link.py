@@ -11,7 +11,7 @@ from scipy.interpolate import CubicHermiteSpline
 from scipy.special import log_ndtr
 
 from party_loyalty.models.kernel.jit import inner
-from party_loyalty.models.kernel.lanes import Lanes, anywhere, can_look_up, seldom, table, where
+from party_loyalty.models.kernel.lanes import Lanes, anywhere, at_least, can_look_up, seldom, table, where
 
 f32 = np.float32
 
@@ -79,7 +79,7 @@ def vote_terms(vote: Lanes, predictor: Lanes) -> tuple[Lanes, Lanes, Lanes]:
         value, mills, curvature = _by_ratio(where(vote == 0, CEILING, z))
         return value, mills * vote, curvature
     piece = z * (-1 / _PIECE) + (_ROUNDER + 31 - _BELOW_ZERO)
-    piece = where(vote == 0, 0, where(_ROUNDER > piece, _ROUNDER, piece))  # noqa: SIM300
+    piece = where(vote == 0, 0, at_least(piece, _ROUNDER))
     a = _CUBE(piece) * z
     b = a + _SQUARE(piece)
     c = b * z + _LINEAR(piece)

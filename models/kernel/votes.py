@@ -57,7 +57,9 @@ def write_tile(layout: Layout, tile: int, lanes: Registers, room: np.ndarray, ta
 
 
 @inner
-def _count(sums: Registers, parameters: tuple, loaded: tuple, loadings: Registers, vote: Lanes, predictor: Lanes) -> None:
+def _count(
+    sums: Registers, parameters: tuple, loaded: tuple, loadings: Registers, vote: Lanes, predictor: Lanes
+) -> None:
     """Add votes to the terms of ``parameters``, of which only the first few are ``loaded``."""
     size, used = len(parameters), len(loaded)
     value, slope, curvature = vote_terms(vote, predictor)

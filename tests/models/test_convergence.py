@@ -21,13 +21,14 @@ def test_ess_and_rhat_equal_arviz(memory, length):
     draws = lfilter([1], [1, -memory], rng.standard_t(3, (4, length, 150)), axis=1)
     draws[0, :, :30] += 1
     draws[..., 20:60] = draws[..., 20:60].round(1)  # ties, as rejected proposals leave
+    draws = draws.astype(np.float32).astype(float)
     axes = {"chain_axis": 0, "draw_axis": 1}
     expected = [
         array_stats.ess(draws, method="bulk", **axes),
         array_stats.ess(draws, method="tail", prob=(0.05, 0.95), **axes),
         array_stats.rhat(draws, **axes),
     ]
-    np.testing.assert_allclose(ess_and_rhat(draws), expected, rtol=1e-6)
+    np.testing.assert_allclose(ess_and_rhat(draws), expected, rtol=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model.add_argument("--method", choices=["mcmc", "nuts", "mode"], default="mcmc")
     model.add_argument("--orient", metavar="WHO", help="party or member on the positive side (default: R)")
     model.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
-    model.add_argument("--cores", type=int, metavar="N", help="default: all, up to one a chain")
+    model.add_argument("--cores", type=int, metavar="N", help="default: all")
     model.add_argument("--chains", type=int, metavar="N", help="default: 4")
     model.add_argument("--draws", type=int, metavar="N", help="the least for each chain (default: 400)")
     model.add_argument("--max-draws", type=int, metavar="N", help="the cap on each chain (default: 20000)")

@@ -84,6 +84,8 @@ def data_digest(data: xr.Dataset) -> str:
     signals = [principal.signal for principal in sorted(principals(data), key=lambda p: p.prefix)]
     for table in [data["vote"].values, *signals]:
         digest.update(np.ascontiguousarray(table, np.int8).data)
+    for principal in sorted(principals(data)[1:], key=lambda p: p.prefix):
+        digest.update(np.ascontiguousarray(principal.audience, "<i8").data)
     if "seat_covariates" in data:
         digest.update(np.ascontiguousarray(data["seat_covariates"].values, "<f8").data)
     return digest.hexdigest()
