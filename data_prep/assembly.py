@@ -16,7 +16,7 @@ MAX_MATRIX_CELLS = 200 * 10**6
 MAX_SPARSE_CELLS, MAX_CELLS_A_VOTE = 20 * 10**6, 25  # a fit pays as much for an empty cell as for a vote
 
 
-def check_matrix_size(rollcalls: int, seats: int, votes: int) -> None:
+def check_matrix_size(rollcalls: int, seats: int, votes: float = np.inf) -> None:
     """Refuse votes whose matrix would be too large, or large and nearly empty."""
     if rollcalls * seats > MAX_MATRIX_CELLS:
         raise DataError(

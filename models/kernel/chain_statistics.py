@@ -58,7 +58,7 @@ def _fold(ordered: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, np.ndarra
     median = (ordered[len(order) // 2 - 1] + ordered[len(order) // 2]) / 2
     for rank in range(len(order) - 1, -1, -1):
         left, right = median - ordered[low], ordered[high] - median
-        lower = np.int64(left > right)
+        lower = int(left > right)
         distances[rank], places[rank] = max(left, right), order[high + lower * (low - high)]
         low, high = low + lower, high + lower - 1
     return distances, places
@@ -99,7 +99,7 @@ def _autocovariance(centred: np.ndarray, lag: int) -> float:
     for c in range(len(centred)):
         for i in range(np.uint64(centred.shape[1] - lag)):
             total += centred[c, i] * centred[c, i + np.uint64(lag)]
-    return total / centred.size
+    return float(total) / centred.size
 
 
 @compiled

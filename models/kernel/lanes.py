@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 16
 MOST_REGISTERS = 80
 
 type Lanes = Any  # compiled code only
 type Registers = Any
+
+intrinsic: Any = extending.intrinsic  # its functions are called without their first argument
 
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 

@@ -108,10 +108,10 @@ class Quantities:
             prior = design.effects[e].prior
             found |= prior.named_values(members[:, design.places[e]]) | prior.named_scales(own)
         if drift.size:
-            for effect, step in zip(
+            for one, step in zip(
                 design.ideology, (np.exp(drift) * np.linalg.norm(matrix, axis=2)).T, strict=True
             ):
-                found[effect.name.replace("ideal_point", "drift_step")] = (), step
+                found[one.name.replace("ideal_point", "drift_step")] = (), step
         return found
 
 

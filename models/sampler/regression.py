@@ -40,7 +40,9 @@ class Regression:
         self.scales = design.scales([np.mean(own, axis=0) for own in by_prior])
         self.seat_terms = np.zeros((curvature_at.py_func(effects, effects, 0), scope.design.entry.shape[1]))
         points = [(state.members, state.rollcalls[scope.rows]) for state in states]
-        self.terms = [self._regress(place, points) for place in np.flatnonzero(np.diff(scope.terms[:, :2]))]
+        self.terms = [
+            self._regress(place, points) for place in np.flatnonzero(np.diff(scope.terms[:, :2])).tolist()
+        ]
         self.of_votes = scope.vote_curvature(self.seat_terms)
 
     def of_prior(self, displacements: Any) -> Any:

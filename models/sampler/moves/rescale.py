@@ -41,8 +41,8 @@ class Rescale:
         information = 2 * np.bincount(scale, learned[blocks.entry] ** 2, len(self.prior.median_scales))
         self.moving = (information > 0) & (self.prior.group_of_scale >= 0)
         self.tension = design.steps(np.mean([state.members for state in recent], axis=0))[blocks.ties.step]
-        self.ties, first = np.unique(blocks.ties.step, return_index=True)
-        self.tie_group = self.row_group[blocks.ties.row[first]]
+        self.ties, leading = np.unique(blocks.ties.step, return_index=True)
+        self.tie_group = self.row_group[blocks.ties.row[leading]]
         self.centre = seen.mean(axis=0)
         self.sd = _WIDER * np.sqrt((1 / (information + self.prior.scale_sd**-2) + seen.var(axis=0)) / 2)
 
