@@ -319,6 +319,26 @@ def test_tied_members_see_those_who_moved_before_them(bench):
     assert np.max(np.std(sums, axis=0) * state.scales.precision[design.shared] ** 0.5) < 1.2
 
 
+def test_several_joint_steps_are_single_ones_in_a_row(bench):
+    """So they can be undone, and their Jacobians add up."""
+    move = copy(bench.moves.rounds[0].joint)
+    start = (
+        bench.state,
+        move.scope.evaluate(bench.state),
+        np.random.default_rng(0).normal(size=len(move.axes)),
+    )
+    move.angle = 0.4
+    *end, log_jacobian = move.travel(*start, 0.2)
+    assert move.steps == 3
+    back = move.travel(*end[:2], -end[2], 0.2)
+    np.testing.assert_allclose(flat(back[0]), flat(bench.state), atol=2e-3)
+    move.angle = 1.2
+    for _ in range(3):
+        *start, single = move.travel(*start, 0.2)
+        log_jacobian -= single
+    assert np.array_equal(flat(start[0]), flat(end[0])) and log_jacobian == pytest.approx(0, abs=1e-9)
+
+
 def test_a_draws_log_likelihood_is_its_own(bench):
     chain = copy(bench.chain)
     chain.rng = np.random.default_rng(0)
@@ -342,7 +362,7 @@ def test_slice_sampling_keeps_its_density():
     ("hold", "module", "name", "term", "user"),
     [
         (hold_joint, joint, "JointMove", " + log_jacobian", joint),
-        (hold_joint, joint, "JointMove", " + (noise @ noise - miss @ miss / variance) / 2", joint),
+        (hold_joint, joint, "JointMove", " + (start @ start - end @ end) / 2", joint),
         (hold_joint, responses, "respond", "behind[i, i, row] / ", joint),
         (hold_members, members, "move_members", " + np.log(here.sd / there.sd)", members),
         (hold_members, members, "move_members", " + (noise**2 - miss**2 / variance) / 2", members),

@@ -2,18 +2,24 @@
 
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import pairwise, starmap
 
 import pandas as pd
 
 
 @dataclass(frozen=True)
 class Edition:
-    """One table of scores. ``records`` names the file that holds the ``run.json`` of each chamber's fit."""
+    """One table of scores. ``records`` names the file that holds the ``run.json`` of each chamber's fit.
+
+    Each of the ``eras`` also has a fit in two dimensions, whose records are in the file ``era_records``.
+    """
 
     positions: str
     congresses: range
     table: str
     records: dict[str, str]
+    eras: tuple[range, ...] = ()
+    era_records: str = ""
 
 
 EDITIONS = {
@@ -23,6 +29,9 @@ EDITIONS = {
         range(1, 120),
         "party-line.csv.xz",
         {"house": "party-line-house.json", "senate": "party-line-senate.json"},
+        # The party systems, which began in 1789, 1825, 1855, 1897, 1933 and 1969. The last is cut in 1995.
+        tuple(starmap(range, pairwise([1, 19, 34, 55, 73, 91, 104, 120]))),
+        "party-line-two-dim.json",
     ),
 }
 

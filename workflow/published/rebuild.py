@@ -1,4 +1,4 @@
-"""Rebuild the published scores, from one default fit for each signal and chamber.
+"""Rebuild the published scores, from a default fit for each signal and chamber, and the eras' fits.
 
 python -m party_loyalty.published.rebuild RUNS [--data VOTEVIEW] [--out FOLDER] [--cores N]
 """
@@ -6,6 +6,7 @@ python -m party_loyalty.published.rebuild RUNS [--data VOTEVIEW] [--out FOLDER] 
 import argparse
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -17,13 +18,17 @@ from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.majority import in_majority
 from party_loyalty.analysis.scores.members import scores_by_seat
 from party_loyalty.data_prep import load_voteview, provenance
-from party_loyalty.data_prep.congresses import opening_day
+from party_loyalty.data_prep.congresses import format_congresses, opening_day
 from party_loyalty.data_prep.files.writing import write_csv, write_text
 from party_loyalty.fitting import fit
 from party_loyalty.folders.formats import data_digest
 from party_loyalty.models.priors.settings import Prior
 from party_loyalty.published import EDITIONS, Edition
 from party_loyalty.run import Run, open_run
+
+MOST_DRAWS = 5000
+_SEAT = ["congress", "legislator", "party"]
+_TWO_DIM = ["ideal_point", "ideal_point_2", "loyalty", "loyalty_low", "loyalty_high", "verdict"]
 
 
 def published_table(run: Run) -> pd.DataFrame:
@@ -43,31 +48,48 @@ def published_table(run: Run) -> pd.DataFrame:
     )
 
 
-def default_run(data: xr.Dataset, folder: Path, cores: int | None = None) -> Run:
-    """The converged default fit of ``data``: the one in ``folder``, or else a new one that is saved there."""
-    run = open_run(folder) if folder.exists() else fit(data, cores=cores).save(folder)
-    prior = replace(run.prior, free_line=None)  # the fit chooses those Congresses itself
-    same_fit = (run.method, prior, run.info["seed"]) == ("mcmc", Prior(), 0)
-    if not (same_fit and run.converged and data_digest(run.data) == data_digest(data)):
-        raise ValueError(f"{folder} is not a converged default fit of these votes; move it away to fit again")
+def kept_run(data: xr.Dataset, prior: Prior, folder: Path, cores: int | None = None) -> Run:
+    """The fit of ``data`` under ``prior``: the one in ``folder``, or else a new one that is saved there."""
+    run = (
+        open_run(folder)
+        if folder.exists()
+        else fit(data, prior, cores=cores, max_draws=MOST_DRAWS).save(folder)
+    )
+    own = replace(run.prior, free_line=None)  # the fit chooses those Congresses itself
+    if (run.method, own, run.info["seed"], data_digest(run.data)) != ("mcmc", prior, 0, data_digest(data)):
+        raise ValueError(f"{folder} is not a default fit of these votes; move it away to fit again")
     return run
+
+
+def era_table(run: Run) -> pd.DataFrame:
+    """The columns that a fit in two dimensions adds, by seat."""
+    table = scores_by_seat(run).set_index(_SEAT)[_TWO_DIM]
+    table.insert(0, "era", format_congresses(run.data["congress"].values))
+    return table.add_prefix("two_dim_")
 
 
 def rebuild(
     edition: Edition, runs: Path, out: Path, data_dir: Path | None = None, cores: int | None = None
 ) -> None:
-    """Write an edition's table and records into ``out``, once all its fits have converged."""
-    tables, records = [], {}
+    """Write an edition's table and records into ``out``. An era that did not converge has only its record."""
+    tables, records, era_records = [], {}, []
     for chamber, record in edition.records.items():
-        data = load_voteview(
-            edition.congresses, chamber=chamber, data_dir=data_dir, positions=edition.positions
-        )
-        run = default_run(data, runs / f"{edition.positions}-{chamber}", cores)
-        tables.append(published_table(run))
-        records[record] = run.info
+        load = partial(load_voteview, chamber=chamber, data_dir=data_dir, positions=edition.positions)
+        folder, eras = runs / f"{edition.positions}-{chamber}", []
+        run = kept_run(load(edition.congresses), Prior(), folder, cores)
+        if not run.converged:
+            raise ValueError(f"{folder} did not converge; move it away to fit again")
+        table, records[record] = published_table(run), run.info
+        for era in edition.eras:
+            run = kept_run(
+                load(era), Prior(dimensions=2), Path(f"{folder}-two-dim-{era[0]}-{era[-1]}"), cores
+            )
+            eras += [era_table(run)] if run.converged else []
+            era_records.append(run.info)
+        tables.append(table.join(pd.concat(eras), on=_SEAT) if eras else table)
     # Six digits would store Monte Carlo error, which does not compress.
     write_csv(pd.concat(tables).round(3), out / edition.table, float_format="%.6g")
-    for record, info in records.items():
+    for record, info in (records | ({edition.era_records: era_records} if era_records else {})).items():
         write_text(json.dumps(info, indent=2) + "\n", out / record)
 
 

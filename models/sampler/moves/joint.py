@@ -15,10 +15,11 @@ from party_loyalty.models.sampler.scope import Scope
 TARGET_ACCEPTANCE = 0.7
 # A right angle draws afresh from the path's Gaussian. More overshoots, as the posterior is wider.
 MOST_ANGLE = 2.2
+_WHOLE_ANGLE, _MOST_STEPS = 1.2, 4
 
 
 class JointMove:
-    """A Newton-Metropolis step in all the directions at once, for one pass over the scope's votes."""
+    """A Hamiltonian move in all the directions at once. Each step costs a pass over the scope's votes."""
 
     def __init__(self, scope: Scope, directions: Directions) -> None:
         self.scope, self.directions, self.axes = scope, directions, directions.axes
@@ -37,18 +38,32 @@ class JointMove:
         self, state: State, terms: Terms, rng: np.random.Generator, tune: bool
     ) -> tuple[State, Terms]:
         angle = self.angle * (1.0 if rng.random() < 0.95 else 0.15)
-        reach, variance = 1 - np.cos(angle), np.sin(angle) ** 2
-        noise = rng.standard_normal(len(self.axes))
-        t = reach * self.slope(state, terms) + np.sqrt(variance) * noise
-        proposal, log_jacobian = self.displace(state, t)
-        new_terms = self.scope.evaluate(proposal)
-        miss = t + reach * self.slope(proposal, new_terms)
+        start = rng.standard_normal(len(self.axes))
+        proposal, new_terms, end, log_jacobian = self.travel(state, terms, start, angle)
         gain = self.scope.log_density(proposal, new_terms) - self.scope.log_density(state, terms)
-        log_ratio = gain + log_jacobian + (noise @ noise - miss @ miss / variance) / 2
+        log_ratio = gain + log_jacobian + (start @ start - end @ end) / 2
         accepted = log_ratio > -rng.standard_exponential()
         if tune:
             self.angle = min(MOST_ANGLE, self.angle * np.exp(0.15 * (accepted - TARGET_ACCEPTANCE)))
         return (proposal, new_terms) if accepted else (state, terms)
+
+    @property
+    def steps(self) -> int:
+        """Many directions at once allow only a small angle, and a few steps in line go much further than one."""
+        return int(np.clip(round(_WHOLE_ANGLE / self.angle), 1, _MOST_STEPS))
+
+    def travel(
+        self, state: State, terms: Terms, momentum: np.ndarray, angle: float
+    ) -> tuple[State, Terms, np.ndarray, float]:
+        """Leapfrog steps that are exact for a standard Gaussian. The last result is their log Jacobian."""
+        kick, log_jacobian = np.tan(angle / 2) * self.slope(state, terms), 0.0
+        for _ in range(self.steps):
+            momentum = momentum + kick
+            state, log_volume = self.displace(state, np.sin(angle) * momentum)
+            terms = self.scope.evaluate(state)
+            kick = np.tan(angle / 2) * self.slope(state, terms)
+            momentum, log_jacobian = momentum + kick, log_jacobian + log_volume
+        return state, terms, momentum, log_jacobian
 
     def displace(self, state: State, t: np.ndarray) -> tuple[State, float]:
         """The state moved by ``t``, and the log Jacobian of that map."""
