@@ -10,7 +10,7 @@ from party_loyalty.cli import main, make_parser
 from party_loyalty.data_prep import long_votes
 from party_loyalty.reading import load
 
-PAGE = Path(__file__).parents[2] / "docs" / "your-own-legislature.md"
+PAGES = [Path(__file__).parents[2] / "docs" / name for name in ("congress.md", "your-own-legislature.md")]
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_measures_writes_rollcalls_but_never_over_an_input(votes):
     ],
 )
 def test_the_manuals_examples(shared, monkeypatch, name, folder, members, rollcalls, rollcall, tally):
-    text = PAGE.read_text(encoding="utf-8").replace("\\\n", "")
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES).replace("\\\n", "")
     (command,) = re.findall(rf"party-loyalty (fit .* --out {name})$", text, re.MULTILINE)
     monkeypatch.chdir(shared / folder)
     args = make_parser().parse_args(shlex.split(command))
