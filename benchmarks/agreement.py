@@ -1,36 +1,48 @@
-"""Checks of the default sampler on real votes.
+"""Checks of the default sampler against others.
 
 python benchmarks/agreement.py --data DIR nuts 107     # against NUTS on the PyMC model
+python benchmarks/agreement.py --data DIR options dimensions,drift,principal,covariates,all
 python benchmarks/agreement.py --data DIR nominate RUN  # a run against DW-NOMINATE
 """
 
 import argparse
-import time
 from pathlib import Path
 
 import arviz as az
 import numpy as np
 import pandas as pd
+import xarray as xr
+from options import OPTIONS, prior_of
 
-from party_loyalty import fit, load_voteview, open_run
+from party_loyalty import Prior, fit, load_voteview, open_run, simulate
 from party_loyalty.models.threads import one_blas_thread
 
 
-def nuts(folder: str, congresses: str) -> None:
-    data, tables = load_voteview(congresses, data_dir=folder), []
+def against_nuts(data: xr.Dataset, prior: Prior) -> None:
+    tables = []
     for method in ("mcmc", "nuts"):
-        start = time.process_time()
-        run = fit(data, method=method, progress=False)
-        print(f"{method}: {time.process_time() - start:.0f} CPU seconds; {run.diagnostics}")
-        tables.append(az.summary(run.posterior, fmt="xarray", round_to="none"))
-    for name in ("ideal_point", "delta", "party_level", "tau_party"):
-        ours, theirs = (table[name].to_dataset("summary").to_dataframe() for table in tables)
-        z = (ours["mean"] - theirs["mean"]) / np.hypot(ours["mcse_mean"], theirs["mcse_mean"])
+        run = fit(data, prior, method=method, cores=1, progress=False)
+        print(method, {name: run.diagnostics.get(name) for name in ("converged", "draws", "divergences")})
+        tables.append(pd.concat(az.summary(run.posterior, [name], round_to="none") for name in run.draws))
+    ours, theirs = (table.dropna() for table in tables)
+    for statistic in ("mean", "sd"):
+        error = np.hypot(ours[f"mcse_{statistic}"], theirs[f"mcse_{statistic}"])
+        z = (ours[statistic] - theirs[statistic]) / error
         print(
-            f"{name}: r {ours['mean'].corr(theirs['mean']):.5f}, median ratio of sds "
-            f"{(ours['sd'] / theirs['sd']).median():.3f}, root mean square gap {np.sqrt(np.mean(z**2)):.2f} "
-            "Monte Carlo errors"
+            f"  {len(z)} {statistic}s differ by {np.sqrt(np.mean(z**2)):.2f} Monte Carlo errors (root mean "
+            f"square), and at most {z.abs().max():.1f} ({z.abs().idxmax()})",
+            flush=True,
         )
+
+
+def nuts(folder: str, congresses: str) -> None:
+    against_nuts(load_voteview(congresses, data_dir=folder), Prior())
+
+
+def options(folder: str, names: str) -> None:
+    for name in names.split(","):
+        print(name)
+        against_nuts(simulate(30, 60, 3, signal_share=0.4, **OPTIONS[name]).data, prior_of(name))
 
 
 def nominate(folder: str, run: str) -> None:
@@ -43,7 +55,7 @@ def nominate(folder: str, run: str) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (nuts, nominate)}
+    checks = {check.__name__: check for check in (nuts, options, nominate)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", required=True)
     parser.add_argument("check", choices=checks)

@@ -14,6 +14,7 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from options import OPTIONS, prior_of
 from scipy.stats import binom
 
 from party_loyalty.data_prep import with_positions
@@ -29,7 +30,7 @@ from party_loyalty.models.sampler.starts import rough_mode, spread_start
 from party_loyalty.models.simulation import draw_from_prior, simulate, simulate_votes
 from party_loyalty.models.threads import one_blas_thread
 
-KINDS = (*PRIOR_KINDS, "pinned")  # the last is the default prior under the party line
+KINDS = (*PRIOR_KINDS, "pinned", *OPTIONS)  # "pinned" is the default prior under the party line
 LEVEL = 0.05  # the chance that a right sampler fails, over all quantities and priors together
 
 
@@ -39,12 +40,13 @@ def prior_chamber(kind: str, rng: np.random.Generator) -> tuple[Design, State]:
     Few signals and many get different rounds of moves, so half of the chambers have each.
     """
     share, seed = rng.choice([0.14, 0.5]), rng.integers(2**32)
-    data = simulate(20, 25, 3, signal_share=share, seed=seed).data
+    data = simulate(20, 25, 3, signal_share=share, seed=seed, **OPTIONS.get(kind, {})).data
+    prior = prior_of(kind) if kind in OPTIONS else kind
     if kind == "pinned":  # the line of those other votes, so that it is given, as the model supposes
-        data, kind = with_positions(data, "party-line"), "random-walk"
-    blank = make_design(data, kind)
+        data, prior = with_positions(data, "party-line"), "random-walk"
+    blank = make_design(data, prior)
     truth = draw_from_prior(blank, rng)
-    return make_design(simulate_votes(blank.data, as_estimates(blank, truth), rng), kind), truth
+    return make_design(simulate_votes(blank.data, as_estimates(blank, truth), rng), prior), truth
 
 
 def quantities(design: Design, states: list[State], mode: State) -> pd.DataFrame:
@@ -52,7 +54,7 @@ def quantities(design: Design, states: list[State], mode: State) -> pd.DataFrame
     values = Quantities(design, design.ideal_points(mode.members)).of(states)
     table = pd.DataFrame({name: draws.reshape(len(states), -1)[:, 0] for name, draws in values.items()})
     table["log_likelihood"] = [Scope(design).evaluate(state).rollcall[:, VALUE].sum() for state in states]
-    for name in {"ideal_point", "delta", "beta"} & set(table):
+    for name in {"ideal_point", "ideal_point_2", "delta", "rival_delta", "beta"} & set(table):
         draws = values[name]
         table[f"{name}_distance"] = np.square((draws - draws.mean(axis=0)) / (draws.std(axis=0) + 1e-9)).sum(
             axis=1
@@ -98,9 +100,9 @@ def wrong_ratio():
 
 
 def plot(tables: dict[str, pd.DataFrame], draws: int, level: float, path: str) -> None:
-    figure, axes = plt.subplots(1, len(tables), figsize=(10, 3), sharey=True, squeeze=False, layout="tight")
+    figure, axes = plt.subplots(-(-len(tables) // 3), 3, figsize=(9, 7), sharey=True, layout="tight")
     share = np.arange(draws + 2) / (draws + 1)
-    for axis, (kind, table) in zip(axes[0], tables.items(), strict=True):
+    for axis, (kind, table) in zip(axes.flat, tables.items(), strict=False):
         tail = np.quantile(_uniform_extremities(len(table), draws), level)
         low, high = (binom.ppf(q, len(table), share) / len(table) - share for q in (tail, 1 - tail))
         axis.fill_between(share, low, high, color="0.88")
@@ -108,7 +110,7 @@ def plot(tables: dict[str, pd.DataFrame], draws: int, level: float, path: str) -
             ecdf = np.bincount(table[name] + 1, minlength=draws + 2).cumsum() / len(table)
             axis.plot(share, ecdf - share, color="C0", linewidth=0.8)
         axis.set(title=f"{kind}: {table.shape[1]} quantities", xlabel="Rank of the truth")
-    axes[0, 0].set_ylabel("ECDF less uniform")
+    axes.flat[0].set_ylabel("ECDF less uniform")
     figure.savefig(path, dpi=110)
 
 

@@ -17,9 +17,10 @@ import pandas as pd
 import xarray as xr
 from peers import R_PEERS, iteration_seconds, plain_pymc, run_r
 
-from party_loyalty import load_voteview, simulate
+from party_loyalty import Prior, load_voteview, simulate
 from party_loyalty.models import build_model
 from party_loyalty.models.design import make_design
+from party_loyalty.models.posterior.orientation import standardise
 from party_loyalty.models.posterior.quantities import Quantities
 from party_loyalty.models.pymc.nuts import Nuts
 from party_loyalty.models.sampler.starts import rough_mode, spread_start
@@ -33,28 +34,34 @@ def efficiency(draws: np.ndarray, seconds: float) -> dict[str, float]:
     return {"seconds": seconds, "draws": draws[..., 0].size, "5%": low / seconds, "median": median / seconds}
 
 
-def ours(data: xr.Dataset, prior: str, name: str) -> tuple[dict[str, float], np.ndarray]:
+def ours(data: xr.Dataset, prior: Prior, *names: str) -> tuple[dict[str, float], np.ndarray]:
     sample_posterior(simulate(20, 30, 1).data, prior, max_draws=20)  # loads the compiled code
     start = time.process_time()
     tree = sample_posterior(data, prior, cores=1)
     seconds = time.process_time() - start
-    return efficiency(tree["posterior"][name].values, seconds), tree["estimates"][name].values
+    draws = np.concatenate([tree["posterior"][name] for name in names], axis=2)
+    return efficiency(draws, seconds), np.array([tree["estimates"][name] for name in names])
 
 
-def against_r(data: xr.Dataset, seconds: float) -> pd.DataFrame:
-    row, means = ours(data, "none", "ideal_point")
+def against_r(data: xr.Dataset, seconds: float, dimensions: int) -> pd.DataFrame:
+    """Each of a peer's draws is whitened and rotated, as ours are."""
+    names = ["ideal_point", *(f"ideal_point_{k + 1}" for k in range(1, dimensions))]
+    row, means = ours(data, Prior("none", dimensions=dimensions), *names)
     rows = {"party-loyalty": row}
-    for peer in R_PEERS:
-        draws, took = run_r(peer, data, int(seconds / iteration_seconds(peer, data)))
+    for peer in R_PEERS if dimensions == 1 else ["pscl"]:
+        iterations = int(seconds / iteration_seconds(peer, data, dimensions=dimensions))
+        draws, took = run_r(peer, data, iterations, dimensions=dimensions)
         draws = draws[len(draws) // 10 :]
-        draws = (draws - draws.mean(axis=1, keepdims=True)) / draws.std(axis=1, keepdims=True)
-        draws *= np.sign(draws @ means)[:, None]
-        rows[peer] = efficiency(draws[None], took) | {"r": np.corrcoef(draws.mean(axis=0), means)[0, 1]}
+        draws = standardise(draws, np.zeros((len(draws), 1 + dimensions, 1)), means)[0]
+        agreement = np.corrcoef(draws.mean(axis=0), means).diagonal(dimensions)
+        rows[peer] = efficiency(draws.reshape(1, len(draws), -1), took) | dict(
+            zip(names, agreement, strict=True)
+        )
     return pd.DataFrame(rows).T
 
 
 def against_pymc(data: xr.Dataset, length: int) -> pd.DataFrame:
-    row, means = ours(data, "random-walk", "delta")
+    row, means = ours(data, Prior(), "delta")
     design = make_design(data)
     mode = rough_mode(design)
     with plain_pymc():
@@ -98,6 +105,7 @@ def main() -> None:
     parser.add_argument("--data", required=True)
     parser.add_argument("--congress", default="112")
     parser.add_argument("--chamber", default="house")
+    parser.add_argument("--dimensions", type=int, default=1)
     parser.add_argument("--loyalty", action="store_true")
     parser.add_argument("--seconds", type=float, default=600, help="for each R peer")
     parser.add_argument("--draws", type=int, default=300, help="for plain PyMC, after as many of warm-up")
@@ -105,7 +113,9 @@ def main() -> None:
     data = load_voteview(args.congress, chamber=args.chamber, data_dir=args.data)
     print(f"{args.chamber} {args.congress}: {np.count_nonzero(data['vote']):,} votes")
     with one_blas_thread():
-        table = against_pymc(data, args.draws) if args.loyalty else against_r(data, args.seconds)
+        table = (
+            against_pymc(data, args.draws) if args.loyalty else against_r(data, args.seconds, args.dimensions)
+        )
     print(table.to_string(float_format="{:.5g}".format, na_rep=""))
     for column in ("5%", "median"):
         print(f"Ratio to the best peer, {column}: {table[column].iloc[0] / table[column][1:].max():.0f}")

@@ -32,7 +32,7 @@ def indexed_votes(data: xr.Dataset) -> pd.DataFrame:
 
 
 def run_r(
-    peer: str, data: xr.Dataset, iterations: int, start: xr.Dataset | None = None
+    peer: str, data: xr.Dataset, iterations: int, start: xr.Dataset | None = None, dimensions: int = 1
 ) -> tuple[np.ndarray, float]:
     """One chain's draws of the ideal points, and the CPU seconds of the sampler's call alone."""
     votes = indexed_votes(data)
@@ -44,17 +44,19 @@ def run_r(
             start["ideal_point"].values.tofile(Path(folder, "x"))
             np.column_stack([start["beta"], start["alpha"]]).tofile(Path(folder, "b"))
         script = Path(__file__).with_suffix(".R")
-        command = ["Rscript", script, peer, folder, str(iterations), str(matrix.shape[1])]
+        command = ["Rscript", script, peer, folder, str(iterations), str(matrix.shape[1]), str(dimensions)]
         one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=one_thread)
-        draws = np.fromfile(Path(folder, "draws")).reshape(-1, len(matrix))
+        draws = np.fromfile(Path(folder, "draws")).reshape(-1, dimensions, len(matrix))
         return draws, float(Path(folder, "seconds").read_text())
 
 
-def iteration_seconds(peer: str, data: xr.Dataset, start: xr.Dataset | None = None) -> float:
+def iteration_seconds(
+    peer: str, data: xr.Dataset, start: xr.Dataset | None = None, dimensions: int = 1
+) -> float:
     """The cost of one iteration, without the set-up."""
-    extra = max(40, 10**8 // data["vote"].size)
-    short, long = (run_r(peer, data, iterations, start)[1] for iterations in (2, 2 + extra))
+    extra = max(40, 3 * 10**7 // data["vote"].size)
+    short, long = (run_r(peer, data, iterations, start, dimensions)[1] for iterations in (2, 2 + extra))
     return (long - short) / extra
 
 

@@ -11,10 +11,13 @@ DRAWS, THIN = 9, 8
 
 @pytest.fixture(scope="module")
 def script():
-    return SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "calibration.py"))
+    folder = Path(__file__).parents[2] / "benchmarks"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        return SimpleNamespace(**runpy.run_path(folder / "calibration.py"))
 
 
-@pytest.mark.parametrize("kind", ["random-walk", "independent", "none", "pinned"])
+@pytest.mark.parametrize("kind", ["random-walk", "independent", "none", "pinned", "all"])
 def test_the_truths_rank_is_uniform(script, kind):
     assert script.p_values(script.ranks(kind, 30, DRAWS, THIN), DRAWS).min() > 0.001
 

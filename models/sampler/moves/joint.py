@@ -49,7 +49,7 @@ class JointMove:
 
     @property
     def steps(self) -> int:
-        """Many directions at once allow only a small angle, and a few steps in line go much further than one."""
+        """Many directions at once allow only a small angle, and steps in line go much further than one."""
         return int(np.clip(round(_WHOLE_ANGLE / self.angle), 1, _MOST_STEPS))
 
     def travel(
