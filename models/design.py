@@ -12,6 +12,7 @@ from scipy import sparse
 from party_loyalty.data_prep.blocks import seat_legislators, vote_blocks
 from party_loyalty.models.effects import Effect, Ideology, Loyalty, list_effects
 from party_loyalty.models.kernel.lanes import LANES
+from party_loyalty.models.kernel.sparse_rows import Rows
 from party_loyalty.models.kernel.tiles import Layout, tiled
 from party_loyalty.models.priors.base import Point, Variables
 from party_loyalty.models.priors.independent import Independent
@@ -58,6 +59,8 @@ class Design:
         self.mean = np.concatenate([prior.mean for prior in priors])
         self.step_matrix = sparse.block_diag([prior.steps for prior in priors], "csr")
         self._step_transpose = self.step_matrix.T.tocsr()
+        self._steps, self._slopes = Rows.of(self.step_matrix), Rows.of(-self._step_transpose)
+        self.starts = np.diff(priors[0].steps.indptr) == 1  # the ideal points that follow no other
         self.rollcall_precision = self.prior.rollcall_sd**-2
         self._read_votes()
 
@@ -95,11 +98,11 @@ class Design:
 
     def steps(self, members: np.ndarray) -> np.ndarray:
         """The differences that the priors make independent."""
-        return self.step_matrix @ (members - self.mean)
+        return self._steps @ (members - self.mean)
 
     def prior_slopes(self, steps: np.ndarray, scales: Scales) -> np.ndarray:
         """The gradient of ``log_prior`` in the members."""
-        return self._step_transpose @ (-scales.precision * steps)
+        return self._slopes @ (scales.precision * steps)
 
     def prior_curvature(self, scales: Scales, displacements: Any) -> Any:
         """Times a vector, or the columns of a matrix. Forming it would fill a block for each pinned party."""

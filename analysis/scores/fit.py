@@ -75,6 +75,7 @@ class Fit:
     def warn_if_unconverged(self) -> None:
         if not self.converged:
             advice = _ADVICE.get(self.method, "a larger max_draws (--max-draws)")
+            advice += ", or with fewer dimensions if one is empty" * (self.prior.dimensions > 1)
             warn_caller(
                 f"the fit under prior {self.prior.kind} did not converge, so its numbers may be wrong; "
                 f"fit again with {advice}"

@@ -84,6 +84,18 @@ def in_sds(shape: Skyline, lower: np.ndarray, displacement: np.ndarray) -> np.nd
 
 
 @compiled
+def times(shape: Skyline, cells: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """The symmetric matrix of these cells times a vector."""
+    result = np.empty(len(vector))
+    for i in range(len(vector)):
+        result[i] = cells[shape.base[i] + i] * vector[i]
+        for j in range(shape.first[i], i):
+            result[i] += cells[shape.base[i] + j] * vector[j]
+            result[j] += cells[shape.base[i] + j] * vector[i]
+    return result
+
+
+@compiled
 def covariance(shape: Skyline, lower: np.ndarray) -> np.ndarray:
     """The stored cells of the inverse of ``L L'`` (Takahashi, Fagan and Chen 1973)."""
     first, base, inverse = shape.first, shape.base, np.empty_like(lower)

@@ -9,6 +9,7 @@ from scipy import sparse
 from party_loyalty.data_prep.blocks import seat_legislators
 from party_loyalty.models.design import Design, Scales
 from party_loyalty.models.kernel import skyline
+from party_loyalty.models.kernel.sparse_rows import Rows
 from party_loyalty.models.kernel.votes import curvature_at
 
 _NOT_STEADIED = np.empty((0, 0))
@@ -82,14 +83,25 @@ class MemberBlocks:
         base = ends - 1 - np.arange(len(first))
         term = np.array([curvature_at.py_func(len(design.effects), e, f) for e, f in pairs])
         self.shape = skyline.Skyline(first, base, term, np.where(low >= 0, base[high] + low, -1))
-        self._prior = sparse.csr_array((weight, (base[one] + other, step)), (ends[-1], size))
+        self._prior = Rows.of(sparse.csr_array((weight, (base[one] + other, step)), (ends[-1], size)))
+        self.seat_row = row[design.entry].astype(np.int32)  # (effect, seat), or -1
         twice = weight * (1 + (one != other))
         self._variance = sparse.csr_array((twice, (step, base[one] + other)), (size, ends[-1]))
 
-    def factor(self, scales: Scales, seat_terms: np.ndarray, typical: np.ndarray | None = None) -> Factor:
+    def prior_cells(self, scales: Scales) -> np.ndarray:
+        """The priors' curvature, without the ties."""
+        return self._prior @ scales.precision
+
+    def factor(self, scales: Scales, seat_terms: np.ndarray) -> Factor:
+        return self.factor_with(self.prior_cells(scales), seat_terms)
+
+    def factor_with(
+        self, cells: np.ndarray, seat_terms: np.ndarray, typical: np.ndarray | None = None
+    ) -> Factor:
         """With ``typical`` terms, the curvature is steadied for a proposal."""
-        steady = _NOT_STEADIED if typical is None else typical
-        cells = skyline.add_curvature(self.shape, self._prior @ scales.precision, seat_terms, steady)
+        cells = skyline.add_curvature(
+            self.shape, cells, seat_terms, _NOT_STEADIED if typical is None else typical
+        )
         return Factor(self.shape, skyline.factor(self.shape, cells))
 
     def step_variances(self, factor: Factor) -> np.ndarray:

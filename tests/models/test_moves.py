@@ -365,10 +365,10 @@ def test_slice_sampling_keeps_its_density():
         (hold_joint, joint, "JointMove", " + (start @ start - end @ end) / 2", joint),
         (hold_joint, responses, "respond", "behind[i, i, row] / ", joint),
         (hold_members, members, "move_members", " + np.log(here.sd / there.sd)", members),
-        (hold_members, members, "move_members", " + (noise**2 - miss**2 / variance) / 2", members),
-        (hold_members, members, "move_members", "new_prior - old_prior + ", members),
+        (hold_members, members, "move_members", " + (noise**2 - miss**2) / 2", members),
+        (hold_members, members, "move_members", "displacement * (slopes - resistance / 2) + ", members),
         (hold_rescale, rescale, "Rescale", " + np.log(there.sd / here.sd)", rescale),
-        (hold_rescale, rescale, "Rescale", "np.log(precision) ", rescale),
+        (hold_rescale, rescale, "Rescale", "np.log(after / before) + ", rescale),
         (hold_rescale, rescale, "Rescale", " - (old - self.centre) ** 2", rescale),
         (
             hold_rollcalls,

@@ -9,7 +9,7 @@ import pytest
 from party_loyalty import Prior, fit, published_scores
 from party_loyalty.analysis.scores.descriptions import describe
 from party_loyalty.published import EDITIONS
-from party_loyalty.published.rebuild import default_run, rebuild
+from party_loyalty.published.rebuild import kept_run, rebuild
 
 FOLDER = files("party_loyalty.published")
 CAUCUS = ["chamber", "congress", "party"]
@@ -83,7 +83,12 @@ def test_party_unity_is_of_each_congress_own_two_parties(line):
 
 
 def test_a_refitted_slice_agrees(line, shared, tmp_path):
-    edition = replace(EDITIONS["party-line"], congresses=range(110, 113), records={"senate": "senate.json"})
+    edition = replace(
+        EDITIONS["party-line"],
+        congresses=range(110, 113),
+        records={"senate": "senate.json"},
+        eras=(range(111, 112),),
+    )
     rebuild(edition, tmp_path / "runs", tmp_path, shared / "voteview", cores=1)
     again = pd.read_csv(tmp_path / edition.table).query("congress == 111").reset_index(drop=True)
     shipped = line.query("chamber == 'senate' and congress == 111").reset_index(drop=True)
@@ -92,14 +97,15 @@ def test_a_refitted_slice_agrees(line, shared, tmp_path):
     # The slice lacks the rest of each career, so it is close only where one cleavage dominates, as here.
     assert again["ideal_point"].corr(shipped["ideal_point"]) > 0.95
     assert again["loyalty"].corr(shipped["loyalty"]) > 0.8
+    assert again["two_dim_ideal_point"].corr(shipped["two_dim_ideal_point"]) > 0.95
     assert np.isclose(again["delta_sd"].median(), shipped["delta_sd"].median(), rtol=0.25)
 
 
 def test_a_kept_run_is_used_only_if_it_is_the_default_fit_of_the_votes(small_run, tmp_path):
     data = small_run.data
     replace(small_run).save(tmp_path / "kept")
-    assert default_run(data, tmp_path / "kept").info["seconds"] == small_run.info["seconds"]
+    assert kept_run(data, Prior(), tmp_path / "kept").info["seconds"] == small_run.info["seconds"]
     fit(data, method="mode", progress=False).save(tmp_path / "mode")
     for votes, folder in [(data, "mode"), (data.assign(vote=-data["vote"]), "kept")]:
-        with pytest.raises(ValueError, match="not a converged default fit of these votes"):
-            default_run(votes, tmp_path / folder)
+        with pytest.raises(ValueError, match="not a default fit of these votes"):
+            kept_run(votes, Prior(), tmp_path / folder)

@@ -29,17 +29,19 @@ def shift(design: Design, state: State, noise: np.ndarray | None = None) -> Stat
 
     The j-th amount is its Gaussian conditional's mean plus ``noise[k, j]`` sds.
     """
-    members, rollcalls, prior = state.members.copy(), state.rollcalls.copy(), design.ideology[0].prior
-    x, precision = design.ideal_points(members), design.ideal_points(state.scales.precision)[0]
-    for k, j in zip(*np.tril_indices(len(x)), strict=True):
-        added, other, beta = x[j - 1] if j else -np.ones(prior.units), rollcalls[:, j], rollcalls[:, 1 + k]
-        added_steps = prior.steps @ added
-        curvature = precision @ added_steps**2 + design.rollcall_precision * (beta @ beta)
-        slope = design.rollcall_precision * (other @ beta) - (precision * added_steps) @ (prior.steps @ x[k])
-        amount = slope / curvature - (0 if noise is None else noise[k, j]) / np.sqrt(curvature)
-        x[k] += amount * added
-        other -= amount * beta
-    return State(members, rollcalls, state.scales)
+    members, rollcalls = state.members.copy(), state.rollcalls.T.copy()
+    x, steps = design.ideal_points(members), design.ideal_points(design.steps(members))
+    precision = design.ideal_points(state.scales.precision)[0]
+    for k, beta in enumerate(rollcalls[1:]):
+        for j, other in enumerate(rollcalls[: k + 1]):
+            added, added_steps = (x[j - 1], steps[j - 1]) if j else (-1.0, -1.0 * design.starts)
+            curvature = precision @ added_steps**2 + design.rollcall_precision * (beta @ beta)
+            slope = design.rollcall_precision * (other @ beta) - (precision * added_steps) @ steps[k]
+            amount = slope / curvature - (0 if noise is None else noise[k, j]) / np.sqrt(curvature)
+            x[k] += amount * added
+            steps[k] += amount * added_steps
+            other -= amount * beta
+    return State(members, np.column_stack(rollcalls), state.scales)
 
 
 def turn_back(design: Design, state: State, frame: np.ndarray) -> State:
@@ -81,7 +83,7 @@ def _best_log_factor(volume: np.ndarray | int, members: np.ndarray, rollcalls: n
 def _drift_line(design: Design, state: State) -> np.ndarray:
     """The coefficients of the line along which all dimensions stretch, and the walks' step with them."""
     (members, rollcalls), prior = _squares(design, state), design.priors[0]
-    starts = members[:, np.diff(prior.steps.indptr) == 1]
+    starts = members[:, design.starts]
     (offset,), (precision,) = state.scales.values[0] - prior.median_scales, prior.scale_sd**-2
     volume = starts.size - state.rollcalls[:, 1:].size
     return np.array([[volume - precision * offset, precision, starts.sum(), rollcalls.sum()]])

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from party_loyalty.models.design import State
+from party_loyalty.models.kernel.skyline import times
 from party_loyalty.models.kernel.ties import accept_in_turn
 from party_loyalty.models.kernel.votes import VALUE, member_slopes
 from party_loyalty.models.sampler.member_blocks import Factor
@@ -46,32 +47,32 @@ def move_members(
     """
     design, blocks, ties = scope.design, scope.blocks, scope.blocks.ties
     legislators, steps = design.data.sizes["legislator"], design.steps(state.members)
-    tension = (typical.steps if typical else steps)[ties.step]  # a proposal may not depend on who has moved
+    frozen, cells = steps.copy(), blocks.prior_cells(state.scales)
+    if typical:  # a proposal may not depend on who has moved
+        frozen[ties.step] = typical.steps[ties.step]
 
-    def approximate(at: State, terms: np.ndarray) -> tuple[Factor, np.ndarray, np.ndarray]:
-        """The local Gaussian, the step to its centre in sds, and each row's share of the log prior."""
-        factor, own = blocks.factor(at.scales, terms, typical and typical.terms), design.steps(at.members)
-        own[ties.step] = tension
-        slopes = member_slopes(scope.design.entry, terms, len(own)) + design.prior_slopes(own, at.scales)
-        return factor, factor.whiten(slopes[blocks.entry]), (at.scales.precision * own**2)[blocks.entry] / -2
+    def approximate(terms: np.ndarray, prior_slopes: np.ndarray) -> tuple[Factor, np.ndarray]:
+        """The local Gaussian, and the step to its centre in sds."""
+        factor = blocks.factor_with(cells, terms, typical and typical.terms)
+        return factor, factor.whiten(member_slopes(blocks.seat_row, terms, len(prior_slopes)) + prior_slopes)
 
-    persistence = np.array([usual, 0.8, 0.995])[_SHARES.searchsorted(rng.random(legislators))][
-        blocks.legislator
-    ]
-    noise, variance = rng.standard_normal(len(persistence)), 1 - persistence**2
-    here, to_centre, old_prior = approximate(state, terms)
-    displacement = here.displace((1 - persistence) * to_centre + np.sqrt(variance) * noise)
-    proposal = state._replace(members=blocks.moved(state.members, displacement))
-    new_terms = scope.seat_terms(proposal)
-    there, back_to_centre, new_prior = approximate(proposal, new_terms)
-    miss = there.in_sds(displacement) + (1 - persistence) * back_to_centre
+    persistence = np.array([usual, 0.8, 0.995])[_SHARES.searchsorted(rng.random(legislators))]
+    reach, spread = (of[blocks.legislator] for of in (1 - persistence, np.sqrt(1 - persistence**2)))
+    noise, slopes = rng.standard_normal(len(reach)), design.prior_slopes(frozen, state.scales)[blocks.entry]
+    here, to_centre = approximate(terms, slopes)
+    displacement = here.displace(reach * to_centre + spread * noise)
+    new_terms = scope.seat_terms(state._replace(members=blocks.moved(state.members, displacement)))
+    resistance = times(blocks.shape, cells, displacement)
+    there, back_to_centre = approximate(new_terms, slopes - resistance)
+    miss = (there.in_sds(displacement) + reach * back_to_centre) / spread
 
-    by_row = new_prior - old_prior + (noise**2 - miss**2 / variance) / 2 + np.log(here.sd / there.sd)
+    by_row = displacement * (slopes - resistance / 2) + (noise**2 - miss**2) / 2 + np.log(here.sd / there.sd)
     log_ratio = np.bincount(blocks.legislator, by_row, legislators)
     log_ratio += np.bincount(blocks.seat_legislator, new_terms[VALUE] - terms[VALUE], legislators)
     margin, change = log_ratio + rng.standard_exponential(legislators), ties.weight * displacement[ties.row]
-    accepted = accept_in_turn(
-        margin, blocks.legislator[ties.row], ties.step, change, steps, state.scales.precision
-    )
+    owner = blocks.legislator[ties.row]
+    if len(owner):  # the ties' own term takes the place of their frozen slopes
+        margin += np.bincount(owner, change * (state.scales.precision * frozen)[ties.step], legislators)
+    accepted = accept_in_turn(margin, owner, ties.step, change, steps, state.scales.precision)
     members = blocks.moved(state.members, np.where(accepted[blocks.legislator], displacement, 0))
     return state._replace(members=members), np.where(accepted[blocks.seat_legislator], new_terms, terms)

@@ -10,6 +10,7 @@ from itertools import product
 import numpy as np
 
 from party_loyalty.models.design import Scales, State
+from party_loyalty.models.kernel.sparse_rows import Rows
 from party_loyalty.models.kernel.votes import SLOPE, VALUE, curvature_at, member_slopes
 from party_loyalty.models.sampler.member_blocks import Factor
 from party_loyalty.models.sampler.scope import Scope
@@ -30,7 +31,7 @@ class Rescale:
             terms[:, SLOPE + e] += curvature * [state.members[entry[f]] for state in states]
         self.terms = terms.mean(axis=0)
         self.pull = member_slopes(entry, self.terms, len(design.mean))[blocks.entry]
-        self.curvature = scope.vote_curvature(self.terms)[blocks.entry]
+        self.curvature = Rows.of(scope.vote_curvature(self.terms)[blocks.entry])
 
         scale = self.prior.scale_of_step[(blocks.entry - design.places[first].start) % self.prior.units]
         self.row_group, self.groups = self.prior.group_of_scale[scale], self.prior.group_of_scale.max() + 1
@@ -51,14 +52,18 @@ class Rescale:
         scope, group, old = self.scope, self.prior.group_of_scale, state.scales.values[self.own]
         new = np.where(self.moving, self.centre + self.sd * rng.standard_normal(len(old)), old)
         scales, steps = self._with(state.scales, new), scope.design.steps(state.members)
-        steps[scope.blocks.ties.step] = self.tension  # frozen, as the blocks leave the ties' curvature out
-        here, place = self._approximate(state.members, steps, state.scales)
-        there, new_place = self._approximate(state.members, steps, scales)
+        frozen, slopes = steps.copy(), self.pull - self.curvature @ state.members
+        frozen[scope.blocks.ties.step] = self.tension  # as the blocks leave the ties' curvature out
+        here, place = self._approximate(slopes, frozen, state.scales)
+        there, new_place = self._approximate(slopes, frozen, scales)
         displacement = there.displace(new_place - place)
         proposal = State(scope.blocks.moved(state.members, displacement), state.rollcalls, scales)
         new_terms = scope.seat_terms(proposal)
 
-        by_step = self._log_prior(proposal) - self._log_prior(state)
+        before, after = state.scales.precision, scales.precision
+        by_step = (
+            np.log(after / before) + before * steps**2 - after * scope.design.steps(proposal.members) ** 2
+        ) / 2
         by_row = by_step[scope.blocks.entry] + np.log(there.sd / here.sd)
         by_scale = self.prior.log_density_of_scales(new) - self.prior.log_density_of_scales(old)
         by_scale += ((new - self.centre) ** 2 - (old - self.centre) ** 2) / self.sd**2 / 2
@@ -66,6 +71,8 @@ class Rescale:
         log_ratio += np.bincount(self.seat_group, new_terms[VALUE] - terms[VALUE], self.groups)
         log_ratio += np.bincount(self.tie_group, by_step[self.ties], self.groups)
         accepted = log_ratio > -rng.standard_exponential(self.groups)
+        if accepted.all() or not accepted.any():
+            return (proposal, new_terms) if accepted[0] else (state, terms)
         members = scope.blocks.moved(state.members, np.where(accepted[self.row_group], displacement, 0))
         moved = State(members, state.rollcalls, self._with(state.scales, np.where(accepted[group], new, old)))
         return moved, np.where(accepted[self.seat_group], new_terms, terms)
@@ -74,13 +81,9 @@ class Rescale:
         return self.scope.design.scales([own if e == self.own else of for e, of in enumerate(scales.values)])
 
     def _approximate(
-        self, members: np.ndarray, steps: np.ndarray, scales: Scales
+        self, slopes: np.ndarray, steps: np.ndarray, scales: Scales
     ) -> tuple[Factor, np.ndarray]:
         """The approximate posterior under these scales, and the step to its centre in sds."""
-        entry, factor = self.scope.blocks.entry, self.scope.blocks.factor(scales, self.terms)
-        slopes = self.pull - self.curvature @ members + self.scope.design.prior_slopes(steps, scales)[entry]
-        return factor, factor.whiten(slopes)
-
-    def _log_prior(self, state: State) -> np.ndarray:
-        precision = state.scales.precision
-        return (np.log(precision) - precision * self.scope.design.steps(state.members) ** 2) / 2
+        blocks = self.scope.blocks
+        factor = blocks.factor(scales, self.terms)
+        return factor, factor.whiten(slopes + self.scope.design.prior_slopes(steps, scales)[blocks.entry])

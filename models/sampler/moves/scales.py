@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.linalg import lapack
 
 from party_loyalty.models.design import Design, Scales, State
+from party_loyalty.models.kernel.sparse_rows import Rows
 from party_loyalty.models.sampler.member_blocks import step_pairs
 
 
@@ -22,8 +23,8 @@ class SharedValues:
     def __init__(self, design: Design) -> None:
         self.design, self.entry, size = design, design.shared, len(design.shared)
         step, one, other, weight = step_pairs(design.step_matrix[:, self.entry])
-        self._curvature = sparse.csr_array(
-            (weight, (one * size + other, step)), (size * size, len(design.mean))
+        self._curvature = Rows.of(
+            sparse.csr_array((weight, (one * size + other, step)), (size * size, len(design.mean)))
         )
 
     def sd(self, scales: Scales) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 
 from party_loyalty.models.design import State
 from party_loyalty.models.kernel.lines import LineTies, LineVotes, slice_sample, vote_lines
+from party_loyalty.models.kernel.sparse_rows import Rows
 from party_loyalty.models.sampler.moves.careers import Careers
 
 _SHARE_OF_VOTES, _LEAST_VOTES = 0.01, 5000
@@ -24,7 +25,9 @@ class Stragglers:
             max(_SHARE_OF_VOTES * design.vote.size, _LEAST_VOTES),
         )
         self.lines = careers.lines(order[: careers.votes[order].cumsum().searchsorted(budget) + 1])
-        self.squared_steps, self.shifts = self.lines.steps.power(2), self.lines.members.T.tocsr()
+        self.steps, self.squared_steps, self.shifts = map(
+            Rows.of, (self.lines.steps, self.lines.steps.power(2), self.lines.members.T)
+        )
         ties = self.lines.steps[:, design.shared]
         weight = ties.data * np.sqrt(design.scales().precision[design.shared][ties.indices])
         self.ties = LineTies(
@@ -34,7 +37,7 @@ class Stragglers:
     def __call__(self, state: State, rng: np.random.Generator) -> State:
         design, lines, precision = self.design, self.lines, state.scales.precision
         coefficients = np.zeros((len(lines.bounds) - 1, 4))
-        coefficients[:, 0] = lines.steps @ (-precision * design.steps(state.members))
+        coefficients[:, 0] = self.steps @ (-precision * design.steps(state.members))
         coefficients[:, 1] = self.squared_steps @ precision
         votes = LineVotes(lines.bounds, *vote_lines(state.members, state.rollcalls, lines.spells))
         steps = slice_sample(coefficients, _WIDTH * coefficients[:, 1] ** -0.5, rng, votes, self.ties)
