@@ -1,6 +1,6 @@
 """Drifting ideal points against MCMCpack's MCMCdynamicIRT1d, on a small sample of the 107th-111th Senates.
 
-python benchmarks/drift.py --data DIR [--iterations 20000]
+python benchmarks/drift.py --data DIR [--iterations 12000]
 
 The sample is 40 senators who served throughout, and 40 roll calls a Congress. Both samplers hold the step at
 0.1.
@@ -50,7 +50,7 @@ def run_r(votes: pd.DataFrame, iterations: int) -> tuple[np.ndarray, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", required=True)
-    parser.add_argument("--iterations", type=int, default=20_000)
+    parser.add_argument("--iterations", type=int, default=12_000)
     args = parser.parse_args()
     data = load_votes(votes := sample(args.data), [])
     prior = Prior("none", drift=True, drift_median=STEP, drift_sd=1e-3)

@@ -20,6 +20,7 @@ if (peer == "pscl") {
   )
   draws <- matrix(x, nrow(x))
 } else if (peer == "dynamic") {
+  dimnames(votes) <- lapply(dim(votes), seq_len)
   term <- (seq_len(ncol(votes)) - 1) %/% as.integer(args[5]) + 1
   took <- system.time(
     draws <- MCMCdynamicIRT1d(votes, term, burnin = 0, mcmc = iterations, A0 = 1 / 25, B0 = 1 / 25,

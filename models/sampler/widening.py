@@ -15,7 +15,7 @@ from party_loyalty.models.sampler.panels import find_panels, join_panels
 from party_loyalty.models.sampler.scope import Scope
 from party_loyalty.models.threads import one_blas_thread
 
-SWEEPS = 20
+TOLERANCE, SWEEPS = 0.02, 150
 
 
 def one_more_dimension(data: xr.Dataset, prior: Prior, estimates: xr.Dataset) -> xr.Dataset:
@@ -31,7 +31,7 @@ def one_more_dimension(data: xr.Dataset, prior: Prior, estimates: xr.Dataset) ->
         start = design.state(np.vstack([x, further]), np.pad(rollcalls, ((0, 0), (0, 1))))
         for e, effect in zip(design.pulls, design.loyalty, strict=True):
             start.members[design.units[e]] = pull(estimates, effect.principal.prefix)
-        state = climb(design, SharedValues(design).move(start), tolerance=0.05, max_sweeps=SWEEPS).state
+        state = climb(design, SharedValues(design).move(start), tolerance=TOLERANCE, max_sweeps=SWEEPS).state
         scope = Scope(design)
         factor = scope.blocks.factor(state.scales, scope.seat_terms(state))
     sd = np.sqrt(scope.blocks.moved(0 * state.members, factor.diagonal(factor.covariance())))
