@@ -2,7 +2,7 @@
 
 python benchmarks/intervals.py [--seats 1500]
 
-A family gets as many chambers as give it that many seats, and at least two. The target is 92-98%.
+A family gets as many chambers as give it that many seats, and at least six. The target is 92-98%.
 """
 
 import argparse
@@ -27,7 +27,7 @@ def main() -> None:
     seats = parser.parse_args().seats
     for name, recipe in FAMILIES.items():
         rows = []
-        for seed in range(max(2, round(seats / (sum(recipe.sizes) * recipe.terms)))):
+        for seed in range(max(6, round(seats / (sum(recipe.sizes) * recipe.terms)))):
             votes, positions, truth = make(recipe, seed)
             run = party_loyalty.fit(party_loyalty.load_votes(votes, positions), cores=1, progress=False)
             covered = beside_truth(run.scores, truth)["covered"]

@@ -35,8 +35,7 @@ class Directions(NamedTuple):
         return np.asarray(total)
 
     def project(self, slopes: np.ndarray) -> np.ndarray:
-        with np.errstate(invalid="ignore"):  # a proposal that overflows is rejected
-            return np.concatenate([part @ slopes for part in self.parts])
+        return np.concatenate([part @ slopes for part in self.parts])
 
 
 def find_directions(regression: Regression, *, search: bool = True) -> Directions | None:

@@ -25,6 +25,7 @@ class JointMove:
         self.scope, self.directions, self.axes = scope, directions, directions.axes
         self.angle = np.pi / 2
 
+    @np.errstate(invalid="ignore", over="ignore")
     def whiten(self, state: State) -> None:
         """Set the axes by the curvature along the real path from ``state``, which the search only nears."""
         scope = self.scope
@@ -34,6 +35,7 @@ class JointMove:
         sizes, axes = np.linalg.eigh(np.nan_to_num(curvature + curvature.T, posinf=0, neginf=0) / 2)
         self.axes = (axes / np.sqrt(np.maximum(sizes, 0.5))).T @ self.axes
 
+    @np.errstate(invalid="ignore", over="ignore")  # a proposal that overflows is rejected
     def __call__(
         self, state: State, terms: Terms, rng: np.random.Generator, tune: bool
     ) -> tuple[State, Terms]:
