@@ -10,7 +10,9 @@ from party_loyalty.data_prep.errors import DataError
 from party_loyalty.data_prep.files.tables import match_key
 from party_loyalty.models.design import Design, State
 
-_WITHOUT_PARTIES = 0.005  # of the variance; parties that differ by less leave the first axis to the votes
+# Shares of the variance. Parties that differ by little leave the first axis to the votes.
+_WITHOUT_PARTIES, _CLEAR_CLEAVAGE = 0.1, 0.25
+_FIRST_WEIGHT = 1000  # so that a draw is turned to fit the first axis, and only then the others
 
 
 def positive_side(data: xr.Dataset, orient: str | int | None) -> tuple[str, np.ndarray]:
@@ -44,10 +46,11 @@ def positive_side(data: xr.Dataset, orient: str | int | None) -> tuple[str, np.n
 
 
 def reference_axes(design: Design, state: State, side: np.ndarray) -> np.ndarray:
-    """A state's ideal points ``(dimension, unit)``, standardised, on axes that need no anchors.
+    """A reference ``(dimension, unit)`` for ``standardise``, from a state, that needs no anchors.
 
-    The first is the line between the parties on which the votes divide most, and has the legislators ``side``
-    above its mean. The others follow by how much the votes divide on them, with their longer tails positive.
+    Its first axis is the line between the parties on which the votes divide most, and has the legislators
+    ``side`` above its mean. The others follow by how much the votes divide on them, with their longer tails
+    positive.
     """
     x = design.ideal_points(state.members)
     (x,), (rollcalls,), _ = standardise(x[None], state.rollcalls.T[None], x)
@@ -60,7 +63,11 @@ def reference_axes(design: Design, state: State, side: np.ndarray) -> np.ndarray
     across = np.reshape(rest, (-1, len(x)))
     x = np.vstack([first, np.linalg.eigh(across @ dividing @ across.T)[1].T[::-1] @ across]) @ x
     lean = np.append(x[0, side[design.unit_legislators]].mean(), (x[1:] ** 3).mean(axis=1))
-    return np.where(lean >= 0, 1, -1)[:, None] * x
+    x, unit = np.where(lean >= 0, 1, -1)[:, None] * x, design.ideology[0].unit
+    by_party = party @ (x[0, unit] @ party / shares)
+    if len(x) > 1 and by_party.var() > _CLEAR_CLEAVAGE:  # who is in which party is the same in every rerun
+        x[0] = _FIRST_WEIGHT * np.bincount(unit, by_party - by_party.mean(), x.shape[1])
+    return x
 
 
 def settled_axes(design: Design, states: Sequence[State], first: np.ndarray) -> np.ndarray:

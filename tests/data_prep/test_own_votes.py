@@ -175,6 +175,13 @@ def test_matrix_limit(chamber, monkeypatch):
         load_votes(chamber, [])
 
 
+def test_a_large_and_nearly_empty_matrix_is_refused():
+    rng = np.random.default_rng(0)
+    votes = pd.DataFrame({"legislator": np.arange(100_000) % 20_000, "rollcall": np.arange(100_000) % 8999})
+    with pytest.raises(DataError, match="100,000 votes fill under 1 in 25"):
+        load_votes(votes.assign(party="A", vote=rng.choice(["yea", "nay"], len(votes))), [])
+
+
 def test_a_party_has_a_leader_vote_where_its_leaders_who_voted_agree(chamber):
     chamber.loc[chamber.eval("legislator == 102 and rollcall <= 10"), "vote"] = 0
     data = load_votes(chamber, [], leaders=[101, 102])

@@ -1,5 +1,9 @@
 """The Op against float64 SciPy on the long table of votes, which shares no indexing with the kernel."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytensor
@@ -77,3 +81,22 @@ def test_parameters_of_the_wrong_length_are_refused(value_and_gradient, tiny, sh
     point = [values[:-1] if k in short else values for k, values in enumerate(parameters(tiny, 1))]
     with pytest.raises(ValueError, match="one value for each"):
         value_and_gradient(*point)
+
+
+def test_a_processor_without_table_look_ups_gets_the_same_likelihood(tmp_path):
+    script = """
+import numpy as np, party_loyalty
+from party_loyalty.models.design import make_design
+from party_loyalty.models.passes import seat_terms
+design, rng = make_design(party_loyalty.simulate(10, 40, 1).data), np.random.default_rng(0)
+print(*seat_terms(design.layout, rng.normal(size=len(design.mean)), rng.normal(size=(40, 2)))[:3].ravel())
+"""
+    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
+    own, plain = (
+        np.array(
+            subprocess.check_output([sys.executable, "-c", script], env=os.environ | variables).split(), float
+        )
+        for variables in ({}, generic)
+    )
+    np.testing.assert_allclose(own, plain, atol=1e-3)
+    assert np.abs(own).max() > 10
