@@ -49,6 +49,12 @@ class VoteBlock:
     def heard(self, principal: Principal) -> np.ndarray:
         return principal.signal[self.rows].take(principal.audience[self.seats], axis=1) * np.abs(self.vote)
 
+    def ever_heard(self, principal: Principal) -> np.ndarray:
+        """By seat. Most roll calls have no signal, and are not read."""
+        signal = principal.signal[self.rows]
+        spoken = signal.any(axis=1)
+        return (signal[spoken].take(principal.audience[self.seats], axis=1) * self.vote[spoken]).any(axis=0)
+
 
 def vote_blocks(data: xr.Dataset) -> Iterator[VoteBlock]:
     """A Congress at a time, so that memory stays small."""

@@ -64,7 +64,7 @@ def _ideology(data: xr.Dataset, seats: pd.DataFrame, prior: Prior) -> list[Ideol
 
 
 def _loyalty(data: xr.Dataset, seats: pd.DataFrame, prior: Prior, principal: Principal) -> Loyalty | None:
-    heard = np.concatenate([block.heard(principal).any(axis=0) for block in vote_blocks(data)])
+    heard = np.concatenate([block.ever_heard(principal) for block in vote_blocks(data)])
     if not heard.any():
         return None
     prefix, kind = principal.prefix, import_module(f"{base.__package__}.{prior.kind.replace('-', '_')}")

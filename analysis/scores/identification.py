@@ -120,7 +120,7 @@ def withheld_seats(data: xr.Dataset, identification: pd.DataFrame) -> np.ndarray
         covered = caucuses.isin(pd.MultiIndex.from_frame(rows[CAUCUS]))
         if among:
             rival = next(p for p in principals(data) if principal_name(p.prefix) == among)
-            covered &= np.concatenate([block.heard(rival).any(axis=0) for block in vote_blocks(data)])
+            covered &= np.concatenate([block.ever_heard(rival) for block in vote_blocks(data)])
         withheld |= covered
     return withheld
 
