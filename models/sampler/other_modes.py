@@ -8,17 +8,22 @@ each step of a line while all else is sampled. The mean slope there integrates t
 from collections.abc import Callable
 
 import numpy as np
+from scipy.integrate import cumulative_trapezoid
 
 from party_loyalty.models.design import State
 from party_loyalty.models.sampler.moves.dissenters import Dissenters
 from party_loyalty.models.sampler.moves.members import CAUTIOUS, OVERSHOOT, move_members
+from party_loyalty.models.sampler.moves.rollcalls import RollcallMove
 from party_loyalty.models.sampler.plan import Moves, Plan
 
 _STEP, _MOST_STEPS = 1.5, 14  # in posterior sds, each way
 # The rest lags behind, which counts against a far mode. A plain posterior is crossed in the first few steps.
 _FEW_STEPS, _QUICK_SWEEPS, _SLOW_SWEEPS = 3, 12, 72
-_DEEPEST = 12.0  # a valley that is not crossed, in log density
-_CLEAR_LEAD, _FAR = 3.0, 4  # in log density, and in steps
+# In log density: a walk ends this deep if its last step was steep, and at the deepest in any case.
+_DEEP, _STEEP, _DEEPEST = 12.0, 6.0, 24.0
+# A line that levels out is crossed both ways, so that the lags cancel: up to thrice, within so many votes.
+_FLAT, _MOST_TRIPS, _VOTES_FOR_TRIPS = 1.0, 3, 3 * 10**6
+_CLEAR_LEAD, _FAR = 2.0, 3  # in log density, and in steps
 
 
 def likelier_start(
@@ -30,27 +35,45 @@ def likelier_start(
         return None
     entries, step = np.array([one.path.entry for one in found]), _STEP * np.array([one.sd for one in found])
 
-    def hold(state: State, offsets: np.ndarray, rng: np.random.Generator) -> tuple[State, np.ndarray]:
-        sweeps = _QUICK_SWEEPS if np.abs(offsets).max() <= _FEW_STEPS else _SLOW_SWEEPS
-        return _sample_the_rest(
-            plan, moves, state, entries, states[0].members[entries] + offsets * step, sweeps, rng
+    def hold(
+        state: State, offsets: np.ndarray, rng: np.random.Generator, *, slow: bool = False
+    ) -> tuple[State, np.ndarray]:
+        sweeps = _SLOW_SWEEPS if slow or np.abs(offsets).max() > _FEW_STEPS else _QUICK_SWEEPS
+        values = states[0].members[entries] + offsets * step
+        return _sample_the_rest(plan, moves, state, entries, values, sweeps, rng)
+
+    crossings = 2 * int(np.clip(_VOTES_FOR_TRIPS // plan.design.vote.size, 1, _MOST_TRIPS))
+    centre, centre_slope = hold(states[0], np.zeros(len(found)), rng)
+
+    def walk(side: int, rng: np.random.Generator) -> np.ndarray:
+        """The log density at each step, from the centre outwards."""
+        state, offsets, slopes, going = (
+            centre,
+            [np.zeros(len(found))],
+            [centre_slope],
+            np.ones(len(found), bool),
         )
 
-    centre, centre_slope = hold(states[0], np.zeros(len(found)), rng)
-    profile = np.full((2 * _MOST_STEPS + 1, len(found)), -np.inf)
-    profile[_MOST_STEPS] = 0
+        def integral(slopes: list[np.ndarray]) -> np.ndarray:
+            return cumulative_trapezoid(slopes, np.multiply(offsets, step), axis=0, initial=0)
 
-    def walk(side: int, rng: np.random.Generator) -> None:
-        state, slope, offsets, going = centre, centre_slope, np.zeros(len(found)), np.ones(len(found), bool)
-        for place in _MOST_STEPS + side * np.arange(1, _MOST_STEPS + 1):
-            offsets += side * going
-            state, new_slope = hold(state, offsets, rng)
-            profile[place, going] = (profile[place - side] + side * step * (slope + new_slope) / 2)[going]
-            slope, going = new_slope, profile[place] > profile[_MOST_STEPS::side].max(axis=0) - _DEEPEST
-            if not going.any():
-                break
+        while going.any() and len(offsets) <= _MOST_STEPS:
+            offsets.append(offsets[-1] + side * going)
+            state, slope = hold(state, offsets[-1], rng)
+            slopes.append(slope)
+            depth = np.maximum.accumulate(heights := integral(slopes)) - heights
+            going &= depth[-1] < np.where(depth[-1] - depth[-2] > _STEEP, _DEEP, _DEEPEST)
+        if ((np.diff(depth, axis=0) < _FLAT) & (np.diff(offsets, axis=0) != 0))[_FEW_STEPS:].any():
+            slopes = [0 * slope for slope in slopes]
+            for crossing in range(crossings):
+                for place in range(len(offsets))[:: 1 if crossing % 2 else -1]:
+                    state, slope = hold(state, offsets[place], rng, slow=True)
+                    slopes[place] += slope / crossings
+        heights = np.where(np.abs(offsets) == np.arange(len(offsets))[:, None], integral(slopes), -np.inf)
+        return np.pad(heights, ((0, _MOST_STEPS + 1 - len(heights)), (0, 0)), constant_values=-np.inf)
 
-    list(each(walk, (-1, 1), rng.spawn(2)))
+    below, above = each(walk, (-1, 1), rng.spawn(2))
+    profile = np.vstack([below[:0:-1], above])
     best = profile.argmax(axis=0)
     places = _MOST_STEPS + np.array([_offsets(plan, state, states[0])[entries] / step for state in states])
     heights = np.take_along_axis(profile, places.round().astype(int).clip(0, len(profile) - 1), axis=0)
@@ -80,14 +103,15 @@ def _sample_the_rest(
 ) -> tuple[State, np.ndarray]:
     """With these ideal points held at ``values``: the last state, and the log posterior's mean slope."""
     first, slopes = moves.rounds[0], []
+    in_turn = first.rollcalls, RollcallMove(first.scope)  # what warm-up learned suits only the near mode
 
     def held(state: State) -> State:
         members = state.members.copy()
         members[entries] = values
         return state._replace(members=members)
 
-    for _ in range(sweeps):
-        state, terms = first.rollcalls(held(state), rng)
+    for sweep in range(sweeps):
+        state, terms = in_turn[sweep % 2](held(state), rng)
         slopes.append(plan.whole.member_slopes(state, terms.seat)[entries])
         state = held(move_members(plan.whole.ideology, state, terms.seat, rng, OVERSHOOT, first.typical)[0])
         if plan.loyalty is not None:

@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 from party_loyalty import fit, load_voteview
 
@@ -13,12 +14,13 @@ def test_the_112th_matches_pscl(shared):
     assert 0.9 < (both["ideal_point_sd"] / both["pscl_sd"]).median() < 1.1
 
 
-def test_ron_paul_is_found_at_his_likelier_mode(shared):
-    """Integrating slowly from either side puts the mode at 1.4 about 10 log units above the one at 0.55."""
+@pytest.mark.parametrize(("prior", "seed"), [("independent", 7), ("random-walk", 0)])
+def test_ron_paul_is_found_at_his_likelier_mode(shared, prior, seed):
+    """Integrating slowly from either side puts the mode at 1.4 10 or more log units above the one at 0.55."""
     run = fit(
         load_voteview(107, data_dir=shared / "voteview"),
-        "independent",
-        seed=7,
+        prior,
+        seed=seed,
         max_draws=2000,
         progress=False,
     )
