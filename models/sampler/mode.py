@@ -20,6 +20,8 @@ from party_loyalty.models.sampler.scope import Scope
 TOLERANCE = 1e-3
 MAX_SWEEPS = 1000
 _MEMORY, _MOST_SDS = 20, 2
+# Anderson's mixture seeks small steps, and so sticks on a shoulder. Then momentum takes over for as long.
+_PATIENCE, _MOMENTUM = 30, 0.9
 _LEVELS_AFTER = (12, 50, 200)  # sweeps, after which it learns how the roll calls absorb the parties' levels
 
 
@@ -54,6 +56,7 @@ def climb(
     gradient, level, fallback, joint = 1.0, -np.inf, None, None
     points: list[np.ndarray] = []
     images: list[np.ndarray] = []
+    record, record_sweep = np.inf, 0
     for sweep in range(1, max_sweeps + 1):
         state, terms, rollcall_gradient = settle(design, state, np.clip(gradient / 20, tolerance / 4, 0.3))
         if fallback and sweep < max_sweeps:
@@ -74,7 +77,13 @@ def climb(
             step = joint.slope(state, terms, volume=False)
             image = _regauge(design, joint.displace(image, np.clip(step, -_MOST_SDS, _MOST_SDS))[0])
         points, images = [*points[-_MEMORY:], _pack(state)], [*images[-_MEMORY:], _pack(image)]
-        state = _unpack(design, image, _extrapolate(np.array(points), np.array(images), sd))
+        if gradient < record / 2 or sweep >= record_sweep + 2 * _PATIENCE:
+            record, record_sweep = gradient, sweep
+        if sweep >= record_sweep + _PATIENCE:
+            ahead = images[-1] + _MOMENTUM * (images[-1] - images[-2:][0])
+        else:
+            ahead = _extrapolate(np.array(points), np.array(images), sd)
+        state = _unpack(design, image, ahead)
     return Mode(state, scope.log_density(state, terms), sweep, float(gradient), tolerance)
 
 

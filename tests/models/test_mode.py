@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from party_loyalty import Prior, simulate
 from party_loyalty.models.design import make_design
 from party_loyalty.models.sampler.member_blocks import MemberBlocks
 from party_loyalty.models.sampler.regression import Regression
@@ -43,3 +44,9 @@ def test_the_members_blocks_are_the_posteriors_curvature(design):
     np.testing.assert_allclose(
         blocks.step_variances(factor), np.diag(steps @ np.linalg.inv(dense) @ steps.T), rtol=1e-3
     )
+
+
+@pytest.mark.parametrize("seed", [1, 4])
+def test_a_mode_with_empty_dimensions_gets_off_its_shoulder(seed):
+    data = simulate(60, 200, 1, signal_share=0.3, seed=seed).data
+    assert find_mode(make_design(data, Prior(dimensions=3)), max_sweeps=500).converged
