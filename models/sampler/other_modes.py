@@ -19,8 +19,8 @@ from party_loyalty.models.sampler.plan import Moves, Plan
 _STEP, _MOST_STEPS = 1.5, 14  # in posterior sds, each way
 # The rest lags behind, which counts against a far mode. A plain posterior is crossed in the first few steps.
 _FEW_STEPS, _QUICK_SWEEPS, _SLOW_SWEEPS = 3, 12, 72
-# In log density: a walk ends this deep if its last step was steep, and at the deepest in any case.
-_DEEP, _STEEP, _DEEPEST = 12.0, 6.0, 24.0
+# In log density: once past every chain, a walk ends this deep if it falls steeply, or at the deepest.
+_DEEP, _STEEP, _DEEPEST = 12.0, 6.0, 36.0
 # A line that levels out is crossed both ways, so that the lags cancel: up to thrice, within so many votes.
 _FLAT, _MOST_TRIPS, _VOTES_FOR_TRIPS = 1.0, 3, 3 * 10**6
 _CLEAR_LEAD, _FAR = 2.0, 3  # in log density, and in steps
@@ -42,6 +42,7 @@ def likelier_start(
         values = states[0].members[entries] + offsets * step
         return _sample_the_rest(plan, moves, state, entries, values, sweeps, rng)
 
+    places = np.array([_offsets(plan, state, states[0])[entries] / step for state in states])
     crossings = 2 * int(np.clip(_VOTES_FOR_TRIPS // plan.design.vote.size, 1, _MOST_TRIPS))
     centre, centre_slope = hold(states[0], np.zeros(len(found)), rng)
 
@@ -62,8 +63,11 @@ def likelier_start(
             state, slope = hold(state, offsets[-1], rng)
             slopes.append(slope)
             depth = np.maximum.accumulate(heights := integral(slopes)) - heights
-            going &= depth[-1] < np.where(depth[-1] - depth[-2] > _STEEP, _DEEP, _DEEPEST)
-        if ((np.diff(depth, axis=0) < _FLAT) & (np.diff(offsets, axis=0) != 0))[_FEW_STEPS:].any():
+            if len(offsets) > _FEW_STEPS + 1:  # only a slow step can be trusted to end it
+                ended = depth[-1] >= np.where(-side * step * slope > _STEEP, _DEEP, _DEEPEST)
+                going &= ~ended | (side * offsets[-1] < (side * places).max(axis=0))
+        flat = (-side * step * np.array(slopes[1:]) < _FLAT) & (np.diff(offsets, axis=0) != 0)
+        if flat[_FEW_STEPS:].any():
             slopes = [0 * slope for slope in slopes]
             for crossing in range(crossings):
                 for place in range(len(offsets))[:: 1 if crossing % 2 else -1]:
@@ -75,7 +79,7 @@ def likelier_start(
     below, above = each(walk, (-1, 1), rng.spawn(2))
     profile = np.vstack([below[:0:-1], above])
     best = profile.argmax(axis=0)
-    places = _MOST_STEPS + np.array([_offsets(plan, state, states[0])[entries] / step for state in states])
+    places += _MOST_STEPS
     heights = np.take_along_axis(profile, places.round().astype(int).clip(0, len(profile) - 1), axis=0)
     astray = (np.abs(places - best) > _FAR) & (heights < profile.max(axis=0) - _CLEAR_LEAD)
     if not astray.any():
