@@ -1,8 +1,8 @@
-"""How often loyalty's 95% intervals hold the truth, in default fits of five families of simulated chambers.
+"""How often loyalty's 95% intervals hold the truth, in default fits of six families of simulated chambers.
 
-python benchmarks/intervals.py [--seats 1500]
+python benchmarks/intervals.py [--seats 1500] [--family WORDS]
 
-A family gets as many chambers as give it that many seats, and at least six. The target is 92-98%.
+A family gets as many chambers as give it that many seats, and at least six, or two of over 2,000 seats. The target is 92-98%.
 """
 
 import argparse
@@ -15,7 +15,8 @@ import party_loyalty
 FAMILIES = {
     "government against opposition": Recipe((25, 25, 25, 25), 250, signalled=0.4, levels=1.4, camps=True),
     "a whole party more loyal": Recipe((50, 50), 250, levels=(0.0, 0.5)),
-    "40 terms": Recipe((15, 15), 100, terms=40, levels=0.3),
+    "40 terms of 30 seats": Recipe((15, 15), 100, terms=40, levels=0.3),
+    "40 terms of 100 seats": Recipe((50, 50), 100, terms=40, levels=0.3),
     "small parties": Recipe((4, 30, 6, 3, 25, 8), 250, signalled=0.4, levels=0.5),
     "95% of votes signalled": Recipe((30, 20, 30, 20), 300, signalled=0.95, levels=0.7),
 }
@@ -24,10 +25,12 @@ FAMILIES = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seats", type=int, default=1500)
-    seats = parser.parse_args().seats
-    for name, recipe in FAMILIES.items():
-        rows = []
-        for seed in range(max(6, round(seats / (sum(recipe.sizes) * recipe.terms)))):
+    parser.add_argument("--family", default="")
+    args = parser.parse_args()
+    for name in (name for name in FAMILIES if args.family in name):
+        recipe, rows = FAMILIES[name], []
+        size = sum(recipe.sizes) * recipe.terms
+        for seed in range(max(6 if size <= 2000 else 2, round(args.seats / size))):
             votes, positions, truth = make(recipe, seed)
             run = party_loyalty.fit(party_loyalty.load_votes(votes, positions), cores=1, progress=False)
             covered = beside_truth(run.scores, truth)["covered"]

@@ -11,6 +11,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,15 +63,14 @@ def cost(python: str, load: dict, prior: str, options: dict, replicates: int = 0
 
 
 def with_every_file(data: Path, folder: Path) -> str:
-    """0.1.0 needs a file of roll calls for each Congress, so it gets empty ones where there are none."""
+    """0.1.0 needs a file of roll calls for each Congress, so it gets bare ones where there are none."""
     (folder / "rollcalls").mkdir()
     for path in (data / "votes", data / "members", *data.glob("rollcalls/*")):
         (folder / path.relative_to(data)).symlink_to(path.resolve())
-    with next(data.glob("rollcalls/*.csv")).open() as example:
-        header = example.readline()
-    for stem in (f"{chamber}{congress:03d}" for chamber in "HS" for congress in range(1, 120)):
-        if not any(folder.glob(f"rollcalls/{stem}_*")):
-            (folder / "rollcalls" / f"{stem}_rollcalls.csv").write_text(header)
+    for (letter, chamber), congress in product({"H": "House", "S": "Senate"}.items(), range(1, 120)):
+        if not any(folder.glob(f"rollcalls/{letter}{congress:03d}_*")):
+            path = folder / "rollcalls" / f"{letter}{congress:03d}_rollcalls.csv"
+            path.write_text(f"congress,chamber,rollnumber\n{congress},{chamber},1\n")
     return str(folder)
 
 
