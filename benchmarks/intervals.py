@@ -2,7 +2,8 @@
 
 python benchmarks/intervals.py [--seats 1500] [--family WORDS]
 
-A family gets as many chambers as give it that many seats, and at least six, or two of over 2,000 seats. The target is 92-98%.
+A family gets as many chambers as give it that many seats, and at least six, or two of over 2,000 seats.
+The target is 92-98%.
 """
 
 import argparse

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+ORD_HEADER = 36
 FIT = """
 import json, resource, sys, time, party_loyalty as pl
 load, prior, options, replicates, keep = json.loads(sys.argv[1])
@@ -68,9 +69,15 @@ def with_every_file(data: Path, folder: Path) -> str:
     for path in (data / "votes", data / "members", *data.glob("rollcalls/*")):
         (folder / path.relative_to(data)).symlink_to(path.resolve())
     for (letter, chamber), congress in product({"H": "House", "S": "Senate"}.items(), range(1, 120)):
-        if not any(folder.glob(f"rollcalls/{letter}{congress:03d}_*")):
-            path = folder / "rollcalls" / f"{letter}{congress:03d}_rollcalls.csv"
-            path.write_text(f"congress,chamber,rollnumber\n{congress},{chamber},1\n")
+        stem = f"{letter}{congress:03d}"
+        if not any(folder.glob(f"rollcalls/{stem}_*")):
+            votes = next(data.glob(f"votes/{stem}_*"))
+            if votes.suffix == ".ord":
+                last = len(votes.read_text().splitlines()[0]) - ORD_HEADER
+            else:
+                last = int(pd.read_csv(votes)["rollnumber"].max())
+            table = pd.DataFrame({"congress": congress, "chamber": chamber, "rollnumber": range(1, last + 1)})
+            table.to_csv(folder / "rollcalls" / f"{stem}_rollcalls.csv", index=False)
     return str(folder)
 
 
