@@ -35,6 +35,8 @@ _DESCRIPTIONS = {
     "in_majority": "The member's party held the chamber",
     "rank": "Rank by loyalty within party and Congress (1 = most loyal)",
     "out_of": "Members ranked in that party and Congress",
+    "two_dim_era": "Years of the Congresses fitted together in two dimensions",
+    "two_dim_ideal_point_2": "two_dim: Ideal point on the second dimension",
     "party_unity": "Percentage of party unity votes cast with the party",
 }
 

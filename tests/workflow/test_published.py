@@ -14,6 +14,10 @@ from party_loyalty.published.rebuild import kept_run, rebuild
 FOLDER = files("party_loyalty.published")
 CAUCUS = ["chamber", "congress", "party"]
 ADDED = ["district", "start_year", "end_year", "in_majority", "rank", "out_of", "party_unity"]
+TWO_DIM = [
+    f"two_dim_{name}"
+    for name in ("era", "ideal_point", "ideal_point_2", "loyalty", "loyalty_low", "loyalty_high", "verdict")
+]
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +42,8 @@ def test_each_chamber_is_a_converged_default_fit(signal):
 @pytest.mark.parametrize("signal", EDITIONS)
 def test_the_columns_are_those_of_a_run_and_of_the_codebook(signal, small_run):
     scores, codebook = published_scores(signal), (FOLDER / "CODEBOOK.md").read_text(encoding="utf-8")
-    assert set(scores) == {"chamber", *small_run.scores, "bioguide_id", "state", *ADDED}
+    further = TWO_DIM if EDITIONS[signal].eras else []
+    assert set(scores) == {"chamber", *small_run.scores, "bioguide_id", "state", *ADDED, *further}
     assert [name for name in scores if f"`{name}`" not in codebook or not describe(name)] == []
     assert not scores.duplicated([*CAUCUS, "legislator"]).any()
 
@@ -50,6 +55,17 @@ def test_ranks_follow_loyalty_and_leave_out_circular_scores(signal):
     caucuses = scores.dropna(subset="rank").sort_values("rank").groupby(CAUCUS)
     assert caucuses["loyalty"].is_monotonic_decreasing.all()
     assert (caucuses["rank"].min() == 1).all() and (caucuses["out_of"].max() == caucuses.size()).all()
+
+
+def test_two_dimensional_scores_come_from_every_era_that_converged_and_no_other(line):
+    records = json.loads((FOLDER / EDITIONS["party-line"].era_records).read_text())
+    assert len(records) == 2 * len(EDITIONS["party-line"].eras)
+    for info in records:
+        seats = line[
+            (line["chamber"] == info["chamber"]) & line["congress"].isin(info["options"]["congresses"])
+        ]
+        assert set(seats["two_dim_ideal_point_2"].notna()) == {info["diagnostics"]["converged"]}
+        assert info["options"]["prior"]["dimensions"] == 2
 
 
 def test_names_of_signals():

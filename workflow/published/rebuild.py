@@ -18,7 +18,7 @@ from party_loyalty.analysis.scores.leaders import rankable
 from party_loyalty.analysis.scores.majority import in_majority
 from party_loyalty.analysis.scores.members import scores_by_seat
 from party_loyalty.data_prep import load_voteview, provenance
-from party_loyalty.data_prep.congresses import format_congresses, opening_day
+from party_loyalty.data_prep.congresses import opening_day
 from party_loyalty.data_prep.files.writing import write_csv, write_text
 from party_loyalty.fitting import fit
 from party_loyalty.folders.formats import data_digest
@@ -64,7 +64,10 @@ def kept_run(data: xr.Dataset, prior: Prior, folder: Path, cores: int | None = N
 def era_table(run: Run) -> pd.DataFrame:
     """The columns that a fit in two dimensions adds, by seat."""
     table = scores_by_seat(run).set_index(_SEAT)[_TWO_DIM]
-    table.insert(0, "era", format_congresses(run.data["congress"].values))
+    first, last = run.data["congress"].values[[0, -1]].tolist()
+    table.insert(
+        0, "era", f"{opening_day(first)[:4]}-{opening_day(last + 1)[:4]}"
+    )  # 1-18 would pass for a date
     return table.add_prefix("two_dim_")
 
 
