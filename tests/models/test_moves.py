@@ -297,7 +297,8 @@ def test_tied_members_see_those_who_moved_before_them(bench):
         bench.chain.plan.whole,
         bench.moves.rounds[0].typical,
     )
-    noise, (first, second) = np.random.default_rng(0).standard_normal(len(scope.blocks.entry)), (0, 2)
+    # Long steps the same way, so that the first one's matters to the second on any processor.
+    noise, (first, second) = np.full(len(scope.blocks.entry), 1.5), (0, 2)
 
     def move(start, thresholds):
         rng = Rigged(noise)
