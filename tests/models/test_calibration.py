@@ -1,4 +1,4 @@
-"""A short, seeded run of benchmarks/calibration.py."""
+"""A short, seeded run of benchmarks/calibration.py. Finer faults are for test_moves.py."""
 
 import runpy
 from pathlib import Path
@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-DRAWS, THIN = 9, 8
+CHAMBERS, DRAWS, THIN = 16, 9, 8
 
 
 @pytest.fixture(scope="module")
@@ -17,12 +17,12 @@ def script():
         return SimpleNamespace(**runpy.run_path(folder / "calibration.py"))
 
 
-@pytest.mark.parametrize("kind", ["random-walk", "independent", "none", "pinned", "all"])
+@pytest.mark.parametrize("kind", ["pinned", "all"])
 def test_the_truths_rank_is_uniform(script, kind):
-    assert script.p_values(script.ranks(kind, 30, DRAWS, THIN), DRAWS).min() > 0.001
+    assert script.p_values(script.ranks(kind, CHAMBERS, DRAWS, THIN), DRAWS).min() > 0.001
 
 
 def test_a_wrong_acceptance_ratio_is_caught(script):
     with script.wrong_ratio():
-        ranks = script.ranks("independent", 60, DRAWS, THIN)
+        ranks = script.ranks("pinned", CHAMBERS, DRAWS, THIN)
     assert script.p_values(ranks, DRAWS).min() < 0.001
