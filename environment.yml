@@ -2,7 +2,7 @@ name: party-loyalty
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.14
   - pip
   - pip:
       # pyproject.toml lists the dependencies.

@@ -1,5 +1,7 @@
 """Run against the installed wheel, from folders outside the checkout."""
 
+import importlib
+import pkgutil
 import re
 import shlex
 import subprocess
@@ -34,6 +36,11 @@ def test_the_wheel_holds_every_source_file():
     names = [name.removeprefix("workflow/") for name in listed.decode().split()]
     assert len(names) > 100
     assert [name for name in names if not (installed / name).is_file()] == []
+
+
+def test_every_module_imports():
+    modules = pkgutil.walk_packages(party_loyalty.__path__, "party_loyalty.")
+    assert len([importlib.import_module(module.name) for module in modules]) > 100
 
 
 def test_the_demo(folder):

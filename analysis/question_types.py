@@ -35,7 +35,7 @@ def vote_types(data: xr.Dataset) -> pd.Series:
     """
     blank = [""] * data.sizes["rollcall"]
     texts = [data[name].values if name in data else blank for name in ("question", "bill", "description")]
-    found = list(map(_vote_type, *texts))
+    found = list(map(_vote_type, *texts, strict=True))
     return pd.Series(pd.Categorical(found, VOTE_TYPES), name="vote_type").rename_axis("rollcall")
 
 

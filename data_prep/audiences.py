@@ -24,7 +24,7 @@ class Audiences:
     labels: list[str]
 
     @classmethod
-    def of(cls, data: xr.Dataset, groups: Mapping[str, np.ndarray]) -> "Audiences":
+    def of(cls, data: xr.Dataset, groups: Mapping[str, np.ndarray]) -> Audiences:
         """``groups`` says by seat who is in each. Without any, the columns are the parties."""
         parties = data["party"].values.tolist()
         if not groups:

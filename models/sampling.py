@@ -124,7 +124,7 @@ def sample_posterior(
     return xr.DataTree.from_dict({"/": xr.Dataset(attrs=attrs), **groups})
 
 
-def read_model(data: xr.Dataset, model: Any) -> "OwnModel":
+def read_model(data: xr.Dataset, model: Any) -> OwnModel:
     # PyMC takes seconds to import, which the other methods need not wait for.
     from party_loyalty.models.pymc.own_model import OwnModel
 
@@ -227,7 +227,7 @@ def _sample_blocked(quantities: Quantities, centre: State, effort: _Effort, watc
 
 
 def _sample_pymc(
-    quantities: Quantities, centre: State, effort: _Effort, own: "OwnModel | None", given: xr.DataTree | None
+    quantities: Quantities, centre: State, effort: _Effort, own: OwnModel | None, given: xr.DataTree | None
 ) -> _Sample:
     """By NUTS, unless the user has ``given`` the draws."""
     from party_loyalty.models.pymc import builder, nuts

@@ -38,13 +38,17 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="party-loyalty", description="Measure legislators' party loyalty apart from their ideology."
+        prog="party-loyalty",
+        description="Measure legislators' party loyalty apart from their ideology.",
+        suggest_on_error=True,
     )
     parser.add_argument("--version", action="version", version=version("party-loyalty"))
     subparsers = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for found in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{found.name}")
-        subparser = subparsers.add_parser(found.name, help=command.__doc__, description=command.__doc__)
+        subparser = subparsers.add_parser(
+            found.name, help=command.__doc__, description=command.__doc__, suggest_on_error=True
+        )
         command.add_arguments(subparser)
         subparser.set_defaults(run_command=command.run)
     return parser

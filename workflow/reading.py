@@ -20,8 +20,6 @@ _FILES = ("votes", "members", "rollcalls", "leaders")
 
 def add_reading_arguments(parser: argparse.ArgumentParser, *, positions: bool) -> None:
     """Add the choice of votes and how to read them and, if ``positions``, the same for the signals."""
-    # argparse takes the value in "--codes -9=missing" for an option, unless it passes for a negative number.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--congress", help="Voteview's Congresses, such as 112 or 103-113")
     source.add_argument("--votes", metavar="FILE", help="your own votes: a long table, a matrix or pscl's")
@@ -72,7 +70,7 @@ def input_files(args: argparse.Namespace) -> list[str]:
     return [path for name in _FILES if (path := getattr(args, name))]
 
 
-def load_for_prior(args: argparse.Namespace) -> "xr.Dataset":
+def load_for_prior(args: argparse.Namespace) -> xr.Dataset:
     """``load``, for a command that fits the model under ``--prior``."""
     if args.prior == "none" and (args.principal or args.covariates):
         raise ValueError("--prior none has no loyalty, so takes no --principal or --covariates")
@@ -80,7 +78,7 @@ def load_for_prior(args: argparse.Namespace) -> "xr.Dataset":
     return load(args, args.positions or ([] if args.votes and args.prior == "none" else None))
 
 
-def load(args: argparse.Namespace, positions: list[str] | None) -> "xr.Dataset":
+def load(args: argparse.Namespace, positions: list[str] | None) -> xr.Dataset:
     """The votes that these options name. ``None`` stands for the loader's own default positions."""
     from party_loyalty.data_prep import Filters, load_votes, load_voteview, with_covariates
     from party_loyalty.data_prep.files.columns import ColumnMap

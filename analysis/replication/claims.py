@@ -45,7 +45,7 @@ class Claim:
     ours: str = ""
     verdict: str = UNTESTABLE
 
-    def found(self, ours: str, holds: bool | None) -> "Claim":
+    def found(self, ours: str, holds: bool | None) -> Claim:
         verdict = UNTESTABLE if holds is None else HOLDS if holds else DIFFERS
         return Claim(self.claim, self.paper, self.rule, ours, verdict)
 

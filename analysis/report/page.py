@@ -37,7 +37,7 @@ _SCRIPTS = (
 )
 
 
-def render_report(run: Fit, info: dict[str, Any], placebos: Sequence["Placebo"] = ()) -> str:
+def render_report(run: Fit, info: dict[str, Any], placebos: Sequence[Placebo] = ()) -> str:
     """The whole page, with its styles, scripts and data. ``info`` is the content of ``run.json``."""
     data, facts = run.data, provenance(run.data)
     panels = run_panels(run)

@@ -36,7 +36,7 @@ class ColumnMap:
         self.unused = list(self.pairs)
 
     @classmethod
-    def of(cls, columns: "Columns | None") -> "ColumnMap":
+    def of(cls, columns: Columns | None) -> ColumnMap:
         return columns if isinstance(columns, ColumnMap) else cls(columns or {})
 
     def found(self, keys: Collection[str], names: Collection[str]) -> list[tuple[str, str, list[str]]]:

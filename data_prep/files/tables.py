@@ -165,7 +165,7 @@ def _stacked(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 class _Headers(dict[str, str]):
-    def __deepcopy__(self, memo: object) -> "_Headers":
+    def __deepcopy__(self, memo: object) -> _Headers:
         # pandas deep-copies attrs at every step, which is slow for the thousands of columns of a matrix.
         return self
 

@@ -72,7 +72,7 @@ def _is_current(day: str, path: Path) -> bool:
     return fetched == date.today() or fetched > date.fromisoformat(day) + SETTLING_TIME
 
 
-def _fetch_all(site: "_Site", paths: dict[str, Path]) -> dict[str, str]:
+def _fetch_all(site: _Site, paths: dict[str, Path]) -> dict[str, str]:
     """Why each day that failed did so. A site that is down is left alone."""
     causes, in_a_row = dict.fromkeys(paths, "not tried"), 0
     for day in tqdm(paths, desc="Congressional Record", unit="day", disable=None):
@@ -83,7 +83,7 @@ def _fetch_all(site: "_Site", paths: dict[str, Path]) -> dict[str, str]:
             causes[day] = (
                 "the connection failed" if answer is None else f"the server answered {answer.status_code}"
             )
-        except (zipfile.BadZipFile, zlib.error):
+        except zipfile.BadZipFile, zlib.error:
             causes[day] = "the answer is not a sound zip file"
         else:
             del causes[day]

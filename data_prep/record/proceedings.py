@@ -60,7 +60,7 @@ class Question:
     bundle: tuple[str, ...] = ()
     opened: int = 0
 
-    def same_as(self, other: "Question") -> bool:
+    def same_as(self, other: Question) -> bool:
         """Whether two mentions can be of one question. What either leaves unsaid does not count against."""
         pairs = [(self.measure, other.measure), (self.sponsor, other.sponsor), (self.number, other.number)]
         return (self.kind, self.en_bloc) == (other.kind, other.en_bloc) and all(

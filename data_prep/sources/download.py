@@ -61,7 +61,7 @@ def _last_check(stamp: Path, paths: dict[str, Path]) -> tuple[date | None, dict[
     try:
         facts = json.loads(stamp.read_text(encoding="utf-8"))
         return date.fromisoformat(facts["checked"]), facts["conditions"]
-    except (OSError, ValueError, KeyError):
+    except OSError, ValueError, KeyError:
         return date.fromtimestamp(min(path.stat().st_mtime for path in paths.values())), {}
 
 

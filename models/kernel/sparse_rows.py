@@ -15,7 +15,7 @@ class Rows(NamedTuple):
     weight: np.ndarray
 
     @classmethod
-    def of(cls, matrix: Any) -> "Rows":
+    def of(cls, matrix: Any) -> Rows:
         rows = matrix.tocsr()
         return cls(rows.indptr.astype(np.uint32), rows.indices.astype(np.uint32), rows.data.astype(float))
 

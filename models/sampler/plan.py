@@ -55,7 +55,7 @@ class Moves:
     frame: np.ndarray | None = None  # typical ideal points; without them the scale is left alone
     drift: Rescale | None = None
 
-    def in_place_of(self, before: "Moves") -> "Moves":
+    def in_place_of(self, before: Moves) -> Moves:
         """A copy for one chain, which goes on with that chain's angles."""
         rounds = [replace(one, joint=copy(one.joint)) for one in self.rounds]
         for one, old in zip(rounds, before.rounds, strict=True):

@@ -33,16 +33,16 @@ class Scope:
         return self.design.layout if isinstance(self.rows, slice) else self.design.lay_out(self.numbers)
 
     @classmethod
-    def of_ideology(cls, design: Design) -> "Scope":
+    def of_ideology(cls, design: Design) -> Scope:
         return cls(design, range(len(design.ideology)))
 
     @classmethod
-    def of_loyalty(cls, design: Design, effects: Sequence[int] | None = None) -> "Scope":
+    def of_loyalty(cls, design: Design, effects: Sequence[int] | None = None) -> Scope:
         """The pulls, or some of them, on the signalled roll calls."""
         return cls(design, effects or design.pulls, np.flatnonzero(design.signalled))
 
     @cached_property
-    def ideology(self) -> "Scope":
+    def ideology(self) -> Scope:
         return Scope.of_ideology(self.design)
 
     @cached_property

@@ -22,7 +22,7 @@ def is_run(folder: Path) -> bool:
     try:
         info = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         return "format_version" in info and "party-loyalty" in info["versions"]
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return False
 
 

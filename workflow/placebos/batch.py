@@ -253,7 +253,7 @@ class _Batch:
 
     def _fit(
         self, numbers: list[int], done: int, scheduler: str | None, cores: int | None
-    ) -> Generator[tuple[int, Replicate | str], None, None]:
+    ) -> Generator[tuple[int, Replicate | str]]:
         if not numbers:
             return
         with connect(scheduler, cores, len(numbers)) as client:

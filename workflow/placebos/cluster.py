@@ -23,7 +23,7 @@ def connect(scheduler: str | None, cores: int | None, jobs: int) -> Iterator[Cli
 
 def run_replicates(
     client: Client, experiment: Experiment, numbers: Sequence[int]
-) -> Generator[tuple[int, Replicate | str], None, None]:
+) -> Generator[tuple[int, Replicate | str]]:
     """Yield each replicate as it ends, or the cause of its failure. Dask reruns those of a lost worker."""
     name = f"placebo-{uuid.uuid4().hex}"
     client.register_plugin(_ExperimentPlugin(experiment, version("party-loyalty")), name=name)
