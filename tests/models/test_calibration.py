@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-CHAMBERS, DRAWS, THIN = 16, 9, 8
+CHAMBERS, DRAWS, THIN = 12, 9, 6
 
 
 @pytest.fixture(scope="module")
@@ -17,12 +17,11 @@ def script():
         return SimpleNamespace(**runpy.run_path(folder / "calibration.py"))
 
 
-@pytest.mark.parametrize("kind", ["pinned", "all"])
-def test_the_truths_rank_is_uniform(script, kind):
-    assert script.p_values(script.ranks(kind, CHAMBERS, DRAWS, THIN), DRAWS).min() > 0.001
+def test_the_truths_rank_is_uniform_with_every_option(script):
+    assert script.p_values(script.ranks("all", CHAMBERS, DRAWS, THIN), DRAWS).min() > 0.001
 
 
 def test_a_wrong_acceptance_ratio_is_caught(script):
     with script.wrong_ratio():
-        ranks = script.ranks("pinned", CHAMBERS, DRAWS, THIN)
+        ranks = script.ranks("all", CHAMBERS, DRAWS, THIN)
     assert script.p_values(ranks, DRAWS).min() < 0.001

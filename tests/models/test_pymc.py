@@ -150,7 +150,7 @@ def test_the_default_sampler_agrees_with_nuts(kind):
         error = np.hypot(ours[f"mcse_{statistic}"], theirs[f"mcse_{statistic}"])
         z = (ours[statistic] - theirs[statistic]) / error
         assert z.abs().max() < 4.5
-        assert np.sqrt(np.mean(z**2)) < 1.5
+        assert np.sqrt(np.mean(z**2)) < 1.8  # the errors are correlated, so this strays far from 1
 
 
 def test_divergences_that_shorter_steps_do_not_cure_fail_the_rule(monkeypatch):

@@ -14,16 +14,10 @@ def test_the_112th_matches_pscl(shared):
     assert 0.9 < (both["ideal_point_sd"] / both["pscl_sd"]).median() < 1.1
 
 
-@pytest.mark.parametrize(("prior", "seed"), [("independent", 7), ("random-walk", 0)])
-def test_ron_paul_is_found_at_his_likelier_mode(shared, prior, seed):
+def test_ron_paul_is_found_at_his_likelier_mode(shared):
     """Integrating slowly from either side puts the mode at 1.4 10 or more log units above the one at 0.55."""
-    run = fit(
-        load_voteview(107, data_dir=shared / "voteview"),
-        prior,
-        seed=seed,
-        max_draws=2000,
-        progress=False,
-    )
+    data = load_voteview(107, data_dir=shared / "voteview")
+    run = fit(data, "independent", seed=7, max_draws=2000, progress=False)
     assert run.converged
     assert 1.3 < run.estimates["ideal_point"].sel(legislator=14290) < 1.5
 

@@ -185,7 +185,7 @@ def test_a_placebo_batch_builds_the_model_on_its_workers(data, built_in):
     def narrow(data):
         return models.build_model(data, prior)
 
-    run = fit(data, model=narrow, **QUIET)
+    run = fit(data, model=narrow, max_draws=50, **QUIET)
     batch = party_loyalty.placebo(run, 1, model=narrow, **QUIET)
     real, placebo = batch.fits["spread"]
     assert batch.full and not batch.failed and real != placebo

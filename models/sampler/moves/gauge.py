@@ -41,7 +41,7 @@ def shift(design: Design, state: State, noise: np.ndarray | None = None) -> Stat
             x[k] += amount * added
             steps[k] += amount * added_steps
             other -= amount * beta
-    return State(members, np.column_stack(rollcalls), state.scales)
+    return State(members, rollcalls.T.copy(), state.scales)
 
 
 def turn_back(design: Design, state: State, frame: np.ndarray) -> State:
