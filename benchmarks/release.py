@@ -50,7 +50,8 @@ class Work(NamedTuple):
 
 
 WORK = {
-    "houses": [Work("103-113", replicates=10), Work("114-116")],
+    "houses": [Work("103-113"), Work("114-116")],
+    "placebo": [Work("114-116", replicates=20)],
     "senates": [Work("105-119", "senate", "none"), Work("85-99", "senate", "none")],
     "line": [Work("112", line=True), Work("115", line=True)],
     "all-houses": [Work("1-119", "house", "none", line=True)],
