@@ -8,21 +8,20 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
 LANES = 16
-MOST_REGISTERS = 80
+MOST_REGISTERS = 96
 
 type Lanes = Any  # compiled code only
 type Registers = Any
 
 intrinsic: Any = extending.intrinsic  # its functions are called without their first argument
 
-_FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
+FLOATS, INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 
 
 class _Vector(types.Type):
@@ -44,8 +43,8 @@ def _as_vectors(context: Any, builder: Any, signature: Any, arguments: Any) -> l
     """A number stands for itself in every lane."""
 
     def widen(value: Any) -> Any:
-        first = builder.insert_element(_FLOATS(ir.Undefined), value, ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, _INTEGERS(None))
+        first = builder.insert_element(FLOATS(ir.Undefined), value, ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, INTEGERS(None))
 
     return [
         value if isinstance(kind, _Vector) else widen(context.cast(builder, value, kind, types.float32))
@@ -57,7 +56,7 @@ def _by_lane(result: Any, build: Callable) -> Callable:
     return lambda *kinds: (result(*kinds), lambda c, b, s, values: build(b, *_as_vectors(c, b, s, values)))
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     kind = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
@@ -91,14 +90,14 @@ def where(typing: Any, mask: Any, yes: Any, no: Any) -> Any:
 @intrinsic
 def anywhere(typing: Any, mask: Any) -> Any:
     name = f"llvm.vector.reduce.or.v{LANES}i1"
-    return _by_lane(types.boolean, lambda builder, of: _call(builder, name, ir.IntType(1), of))(mask)
+    return _by_lane(types.boolean, lambda builder, of: call(builder, name, ir.IntType(1), of))(mask)
 
 
 @intrinsic
 def seldom(typing: Any, condition: Any) -> Any:
     """The condition, with the hint that registers are better spent on the other branch."""
     false = ir.IntType(1)(0)
-    return condition(condition), lambda _, builder, kind, of: _call(
+    return condition(condition), lambda _, builder, kind, of: call(
         builder, "llvm.expect.i1", false.type, *of, false
     )
 
@@ -106,7 +105,7 @@ def seldom(typing: Any, condition: Any) -> Any:
 @intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     name, zero = f"llvm.vector.reduce.fadd.v{LANES}f32", ir.FloatType()(0)
-    return _by_lane(types.float32, lambda builder, of: _call(builder, name, zero.type, zero, of))(lanes)
+    return _by_lane(types.float32, lambda builder, of: call(builder, name, zero.type, zero, of))(lanes)
 
 
 @intrinsic
@@ -114,43 +113,20 @@ def at_least(typing: Any, lanes: Any, floor: Any) -> Any:
     """For a positive ``floor``. Comparing the bits as integers is the quickest way."""
 
     def build(builder: Any, *pair: Any) -> Any:
-        bits = (builder.bitcast(of, _INTEGERS) for of in pair)
-        return builder.bitcast(_call(builder, f"llvm.smax.v{LANES}i32", _INTEGERS, *bits), _FLOATS)
+        bits = (builder.bitcast(of, INTEGERS) for of in pair)
+        return builder.bitcast(call(builder, f"llvm.smax.v{LANES}i32", INTEGERS, *bits), FLOATS)
 
     return _by_lane(_lanes, build)(lanes, floor)
 
 
 @intrinsic
 def sqrt(typing: Any, lanes: Any) -> Any:
-    return _by_lane(_lanes, lambda builder, of: _call(builder, f"llvm.sqrt.v{LANES}f32", _FLOATS, of))(lanes)
+    return _by_lane(_lanes, lambda builder, of: call(builder, f"llvm.sqrt.v{LANES}f32", FLOATS, of))(lanes)
 
 
 @intrinsic
 def log(typing: Any, lanes: Any) -> Any:
-    return _by_lane(_lanes, lambda builder, of: _call(builder, f"llvm.log.v{LANES}f32", _FLOATS, of))(lanes)
-
-
-def _looks_up(context: Any) -> bool:
-    return "+avx512f" in context.codegen().magic_tuple()[2]
-
-
-@intrinsic
-def can_look_up(typing: Any) -> Any:
-    """Whether the processor does ``look_up`` in one instruction. The answer is compiled in."""
-    return types.boolean(), lambda context, *_: ir.IntType(1)(_looks_up(context))
-
-
-def table(values: np.ndarray) -> Any:
-    """A function from lanes to those of 32 ``values`` that their lowest five bits number."""
-    low, high = (_FLOATS(half.tolist()) for half in np.split(values.astype(np.float32), 2))
-
-    def look_up(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if not _looks_up(context):
-            return _FLOATS([np.nan] * LANES)
-        places = builder.bitcast(arguments[0], _INTEGERS)
-        return _call(builder, "llvm.x86.avx512.vpermi2var.ps.512", _FLOATS, low, places, high)
-
-    return intrinsic(lambda typing, places: (_lanes(places), look_up))
+    return _by_lane(_lanes, lambda builder, of: call(builder, f"llvm.log.v{LANES}f32", FLOATS, of))(lanes)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -169,7 +145,7 @@ def load(typing: Any, array: Any, index: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         value = builder.load(_address(context, builder, signature, arguments), align=1)
-        return value if array.dtype == types.float32 else builder.sitofp(value, _FLOATS)
+        return value if array.dtype == types.float32 else builder.sitofp(value, FLOATS)
 
     return (_lanes(array, index), build) if array.layout == "C" else None
 
@@ -190,5 +166,5 @@ def store(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
 def registers(typing: Any) -> Any:
     """Room for values until the function returns. Loops of known length keep them in registers."""
     return types.CPointer(_lanes)(), lambda _, builder, *rest: cgutils.alloca_once(
-        builder, _FLOATS, MOST_REGISTERS
+        builder, FLOATS, MOST_REGISTERS
     )

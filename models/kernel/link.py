@@ -1,9 +1,8 @@
 """The probit link in float32, without library calls, which would force scalar code.
 
-``sqrt(-log Phi(z))`` is nearly linear on the left and nearly zero on the right, so a rational function fits
-it, and the Mills ratio shares the denominator. ``benchmarks/fit_link.py`` makes the coefficients. Where the
-processor can look them up, pieces of cubics do the same work in half the time, outside the far left
-tail.
+It is made of pieces of cubics. Votes beside one in the far left tail get a slower rational function for
+``sqrt(-log Phi(z))``, which is nearly linear on the left and nearly zero on the right. The Mills ratio shares
+its denominator. ``benchmarks/fit_link.py`` makes the coefficients.
 """
 
 import numpy as np
@@ -11,7 +10,8 @@ from scipy.interpolate import CubicHermiteSpline
 from scipy.special import log_ndtr
 
 from party_loyalty.models.kernel.jit import inner
-from party_loyalty.models.kernel.lanes import Lanes, anywhere, at_least, can_look_up, seldom, table, where
+from party_loyalty.models.kernel.lanes import Lanes, Registers, anywhere, at_least, seldom, where
+from party_loyalty.models.kernel.look_up import place_of, table
 
 f32 = np.float32
 
@@ -60,8 +60,9 @@ def _cubics() -> np.ndarray:
 
 _PIECE, _BELOW_ZERO = 0.3125, 13  # the pieces' width, and how many lie wholly below zero
 _FLOOR = -(_BELOW_ZERO + 0.5) * _PIECE
+_TAIL = _FLOOR + 0.001  # the floor itself would round to a piece beyond the last
 _ROUNDER = 1.5 * 2**23  # adding it leaves the nearest integer in a float32's lowest bits
-_CUBE, _SQUARE, _LINEAR, _CONSTANT = map(table, _cubics())
+_cubic_at = table(_cubics())
 
 
 @inner
@@ -72,15 +73,23 @@ def _by_ratio(z: Lanes) -> tuple[Lanes, Lanes, Lanes]:
 
 
 @inner
-def vote_terms(vote: Lanes, predictor: Lanes) -> tuple[Lanes, Lanes, Lanes]:
-    """``log Phi(vote * predictor)``, its slope in the predictor and its curvature. No vote gives zeros."""
+def note_votes(batch: Registers, i: int, vote: Lanes, predictor: Lanes) -> None:
+    """Put votes in a batch, at an ``i`` below ``batch_size()``."""
     z = vote * predictor
-    if not can_look_up() or seldom(anywhere(_FLOOR > z)):  # noqa: SIM300
+    piece = z * (-1 / _PIECE) + (_ROUNDER + 31 - _BELOW_ZERO)
+    batch[3 * i], batch[3 * i + 1] = vote, z
+    batch[3 * i + 2] = place_of(where(vote == 0, 0, at_least(piece, _ROUNDER)))
+
+
+@inner
+def vote_terms(batch: Registers, i: int) -> tuple[Lanes, Lanes, Lanes]:
+    """``log Phi(vote * predictor)``, its slope in the predictor and its curvature. No vote gives zeros."""
+    vote, z = batch[3 * i], batch[3 * i + 1]
+    if seldom(anywhere(_TAIL > z)):  # noqa: SIM300
         value, mills, curvature = _by_ratio(where(vote == 0, CEILING, z))
         return value, mills * vote, curvature
-    piece = z * (-1 / _PIECE) + (_ROUNDER + 31 - _BELOW_ZERO)
-    piece = where(vote == 0, 0, at_least(piece, _ROUNDER))
-    a = _CUBE(piece) * z
-    b = a + _SQUARE(piece)
-    c = b * z + _LINEAR(piece)
-    return c * z + _CONSTANT(piece), ((a + b) * z + c) * vote, -2 * (2 * a + b)
+    cube, square, linear, constant = _cubic_at(batch, 3 * i + 2)
+    a = cube * z
+    b = a + square
+    c = b * z + linear
+    return c * z + constant, ((a + b) * z + c) * vote, -2 * (2 * a + b)

@@ -15,7 +15,8 @@ import numpy as np
 
 from party_loyalty.models.kernel.jit import compiled, inner
 from party_loyalty.models.kernel.lanes import LANES, Lanes, Registers, filled, load, registers, store, total
-from party_loyalty.models.kernel.link import f32, vote_terms
+from party_loyalty.models.kernel.link import f32, note_votes, vote_terms
+from party_loyalty.models.kernel.look_up import batch_size
 from party_loyalty.models.kernel.tiles import Layout, Term, gather, open_term, scatter, share
 
 VALUE, SLOPE, CURVATURE = range(3)  # the terms of one parameter; with more, the slopes start at SLOPE
@@ -57,12 +58,15 @@ def write_tile(layout: Layout, tile: int, lanes: Registers, room: np.ndarray, ta
 
 
 @inner
-def _count(
-    sums: Registers, parameters: tuple, loaded: tuple, loadings: Registers, vote: Lanes, predictor: Lanes
-) -> None:
+def _batch_from(first: int, end: int) -> range:
+    return range(1 if batch_size() == 1 else min(batch_size(), end - first))
+
+
+@inner
+def _count(sums: Registers, parameters: tuple, loaded: tuple, loadings: Registers, terms: tuple) -> None:
     """Add votes to the terms of ``parameters``, of which only the first few are ``loaded``."""
     size, used = len(parameters), len(loaded)
-    value, slope, curvature = vote_terms(vote, predictor)
+    value, slope, curvature = terms
     sums[VALUE] += value
     for i in range(used):
         sums[SLOPE + i] += slope * loadings[i]
@@ -89,17 +93,20 @@ def _predict(layout: Layout, term: Term, tile: int, column: int, rollcall: Regis
 def score_tile(layout: Layout, term: Term, tile: int, rollcall: Registers, score: Registers) -> None:
     """Put the terms of the tile's roll calls in ``score``."""
     parameters = (0, *layout.dimensions)
-    size, at, loadings, sums = len(parameters), registers(), registers(), registers()
+    size, at, loadings, sums, batch = len(parameters), registers(), registers(), registers(), registers()
     for i in range(size):
         at[i] = rollcall[i]
     for place in range(curvature_at(size, size, 0)):
         sums[place] = filled(0)
     loadings[0] = filled(-1)
-    for column in range(len(term.values)):
-        for k in range(size - 1):
-            loadings[1 + k] = filled(term.values[column, k])
-        predictor = _predict(layout, term, tile, column, at)
-        _count(sums, parameters, parameters, loadings, load(layout.vote, (tile, column)), predictor)
+    for first in range(0, len(term.values), batch_size()):
+        for i in _batch_from(first, len(term.values)):
+            predictor = _predict(layout, term, tile, first + i, at)
+            note_votes(batch, i, load(layout.vote, (tile, first + i)), predictor)
+        for i in _batch_from(first, len(term.values)):
+            for k in range(size - 1):
+                loadings[1 + k] = filled(term.values[first + i, k])
+            _count(sums, parameters, parameters, loadings, vote_terms(batch, i))
     for place in range(curvature_at(size, size, 0)):
         score[place] = sums[place]
 
@@ -121,22 +128,28 @@ def by_rollcall(
 @inner
 def _score_seat(layout: Layout, term: Term, column: int, rollcalls: np.ndarray, terms: np.ndarray) -> None:
     dimensions, size, seat = len(layout.dimensions), len(layout.effects), term.seat + column
-    own, loadings, sums = registers(), registers(), registers()
+    own, loadings, sums, batch = registers(), registers(), registers(), registers()
     for e in range(size):
         own[e] = filled(term.values[column, e])
     for place in range(curvature_at(size, size, 0)):
         sums[place] = filled(0)
 
-    def count(first: int, end: int, loaded: tuple) -> None:
-        for tile in range(first, end):
-            predictor = 0 - load(rollcalls, (tile, 0))
-            for e in range(len(loaded)):
-                if e < dimensions:
-                    loadings[e] = load(rollcalls, (tile, 1 + e))
-                else:
-                    loadings[e] = load(layout.signal, (tile, layout.audience[e - dimensions, seat]))
-                predictor += loadings[e] * own[e]
-            _count(sums, layout.effects, loaded, loadings, load(layout.vote, (tile, column)), predictor)
+    def loading(tile: int, e: int) -> Lanes:
+        if e < dimensions:
+            return load(rollcalls, (tile, 1 + e))
+        return load(layout.signal, (tile, layout.audience[e - dimensions, seat]))
+
+    def count(start: int, end: int, loaded: tuple) -> None:
+        for first in range(start, end, batch_size()):
+            for i in _batch_from(first, end):
+                predictor = 0 - load(rollcalls, (first + i, 0))
+                for e in range(len(loaded)):
+                    predictor += loading(first + i, e) * own[e]
+                note_votes(batch, i, load(layout.vote, (first + i, column)), predictor)
+            for i in _batch_from(first, end):
+                for e in range(len(loaded)):
+                    loadings[e] = loading(first + i, e)
+                _count(sums, layout.effects, loaded, loadings, vote_terms(batch, i))
 
     count(term.tiles[0], term.signalled, layout.dimensions)
     count(term.signalled, term.tiles[1], layout.effects)
@@ -178,13 +191,14 @@ def add_vote_terms(
 ) -> None:
     """To ``sums (1 + any dimensions, tile, column, lane)`` of the Congress at this ``place``, add each vote's
     curvature, and its slope in each dimension."""
-    (values, room), rollcall = make_room(layout), registers()
+    (values, room), rollcall, batch = make_room(layout), registers(), registers()
     term = open_term(layout, place, (0, len(layout.row)), members, values)
     for tile in range(*term.tiles):
         read_tile(layout, tile, rollcalls, room, rollcall)
         for column in range(len(term.values)):
             predictor = _predict(layout, term, tile, column, rollcall)
-            _, slope, curvature = vote_terms(load(layout.vote, (tile, column)), predictor)
+            note_votes(batch, 0, load(layout.vote, (tile, column)), predictor)
+            _, slope, curvature = vote_terms(batch, 0)
             for k in range(len(sums)):
                 at = k, tile - term.tiles[0], column
                 store(sums, at, load(sums, at) + (slope * rollcall[k] if k else curvature))

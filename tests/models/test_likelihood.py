@@ -70,7 +70,7 @@ def test_each_vote_is_accurate_from_minus_30_to_10(tiny):
     x = np.zeros(tiny.sizes["legislator"])
     value = log_likelihood(layout._replace(vote=vote), x, pt.stack([alpha, 0 * alpha], axis=1))
     evaluate = pytensor.function([alpha], [value, pytensor.grad(value, alpha)], mode="FAST_COMPILE")
-    for z in np.linspace(-30, 10, 601):
+    for z in [*np.linspace(-30, 10, 601), -4.21875]:  # where the table ends
         total, gradient = evaluate(np.full(rows, -z))
         assert total / rows == pytest.approx(log_ndtr(z), rel=5e-6, abs=5e-6)
         assert -gradient[0] == pytest.approx(np.exp(norm.logpdf(z) - log_ndtr(z)), rel=1e-5, abs=5e-5)
@@ -83,7 +83,7 @@ def test_parameters_of_the_wrong_length_are_refused(value_and_gradient, tiny, sh
         value_and_gradient(*point)
 
 
-def test_a_processor_without_table_look_ups_gets_the_same_likelihood(tmp_path):
+def test_a_processor_without_wide_vectors_gets_the_same_likelihood(tmp_path):
     script = """
 import numpy as np, party_loyalty
 from party_loyalty.models.design import make_design

@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 
 from party_loyalty import fit, load_voteview
 
