@@ -155,7 +155,9 @@ def _method(method: str | None, prior: str | Prior, model: Any, posterior: Any) 
 
 def _mode(design: Design, side: np.ndarray) -> tuple[dict[str, xr.Dataset], dict[str, Any]]:
     mode = find_mode(design)
-    quantities = Quantities(design, reference_axes(design, mode.state, side))
+    first = rough_mode(design) if len(design.ideology) > 1 else mode.state  # for the samplers' signs
+    quantities = Quantities(design, reference_axes(design, first, side))
+    quantities.settle_axes([mode.state])
     return {"estimates": quantities.estimates(mode.state)}, {
         "converged": mode.converged,
         "sweeps": mode.sweeps,

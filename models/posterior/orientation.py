@@ -12,6 +12,7 @@ from party_loyalty.models.design import Design, State
 
 # Shares of the variance. Parties that differ by little leave the first axis to the votes.
 _WITHOUT_PARTIES, _CLEAR_CLEAVAGE = 0.1, 0.25
+_SAME_AXIS = 0.3  # a correlation
 _FIRST_WEIGHT = 1000  # so that a draw is turned to fit the first axis, and only then the others
 
 
@@ -71,11 +72,16 @@ def reference_axes(design: Design, state: State, side: np.ndarray) -> np.ndarray
 
 
 def settled_axes(design: Design, states: Sequence[State], first: np.ndarray) -> np.ndarray:
-    """``reference_axes`` of the mean of ``states``, with the positive side of a ``first`` reference."""
+    """``reference_axes`` of the mean of ``states``, with the signs of a ``first`` one that no seed affects.
+
+    The states' noise would decide which of two like tails is the longer.
+    """
     x = np.array([design.ideal_points(state.members) for state in states])
     x, rollcalls, _ = standardise(x, np.array([state.rollcalls.T for state in states]), x[0])
     side = np.bincount(design.unit_legislators, first[0]) > 0
-    return reference_axes(design, design.state(x.mean(axis=0), rollcalls.mean(axis=0).T), side)
+    axes = reference_axes(design, design.state(x.mean(axis=0), rollcalls.mean(axis=0).T), side)
+    axes[1:][(axes[1:] * first[1:]).mean(axis=1) < -_SAME_AXIS] *= -1
+    return axes
 
 
 def standardise(x: np.ndarray, rollcalls: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, ...]:

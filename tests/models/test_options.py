@@ -95,3 +95,12 @@ def test_passes_shared_among_threads_give_the_same_draws(tiny, monkeypatch):
     one, many = (sample_posterior(tiny, max_draws=20, cores=cores) for cores in (1, 3))
     assert one["posterior"].equals(many["posterior"])
     assert json.loads(one.attrs["diagnostics"]) == json.loads(many.attrs["diagnostics"])
+
+
+def test_a_dimension_without_a_longer_tail_keeps_its_sign():
+    data = simulate(30, 60, 3, signal_share=0.4, dimensions=2).data
+    first, *others = (
+        sample_posterior(data, Prior(dimensions=2), cores=1, **options)["estimates"]["ideal_point_2"]
+        for options in [{"method": "mode"}, *({"seed": seed, "max_draws": 20} for seed in range(3))]
+    )
+    assert min(np.corrcoef(first, other)[0, 1] for other in others) > 0.9
