@@ -225,6 +225,7 @@ def hold_dissenters(bench):
     line = careers.lines(np.array([3]))
     path = dissenters._trace_path(design, state, careers.anchor[3], line, 0.1)
     step.__class__, step.found = dissenters.Dissenters, [dissenters.Dissenter(path, line, 0.05)]
+    step.tries = 2
     assert len(path.rows) > 0
 
     def jacobian(rng):
@@ -232,7 +233,7 @@ def hold_dissenters(bench):
         centre, *ahead = (step(state._replace(rollcalls=state.rollcalls + b), rng).rollcalls for b in bumps)
         return np.linalg.slogdet(np.stack(ahead, axis=2) - centre[..., None])[1].sum()
 
-    bench.hold(step, dissenters.TRIES, [0], proposed=lambda start, end: end.members, jacobian=jacobian)
+    bench.hold(step, step.tries, [0], proposed=lambda start, end: end.members, jacobian=jacobian)
 
 
 def hold_scales(bench):

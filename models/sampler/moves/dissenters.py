@@ -18,7 +18,7 @@ from party_loyalty.models.sampler.regression import Regression
 
 MIN_ABSORBED = 0.12  # of the curvature in a member's ideal point
 MIN_LOOSENESS, _LOOSEST = 1.4, 3.0  # its posterior sd, over that with the roll calls held still
-TRIES = 2
+_LEAST_TRIES, _MOST_TRIES = 2, 8
 _SHARE_OF_ROLLCALLS, _LEAST_ROLLCALLS = 0.05, 50  # what the paths may hold in all
 _GRID = np.linspace(-12, 12, 13)  # around the member, in posterior sds
 _MIN_TRAVEL = 0.7  # in its own sds, for a roll call to be carried
@@ -52,12 +52,16 @@ class Dissenters:
                     Dissenter(_trace_path(design, centre, careers.anchor[one], line, sd), line, sd)
                 )
                 budget -= 5 + len(self.found[-1].path.rows)
+        # In a long panel a dissenter is the slowest to mix, and further tries cost little beside a sweep.
+        carried = sum(5 + len(one.path.rows) for one in self.found)
+        affordable = _LEAST_TRIES * _SHARE_OF_ROLLCALLS * len(design.vote) / max(carried, 1)
+        self.tries = int(np.clip(affordable, _LEAST_TRIES, _MOST_TRIES))
 
     def __call__(self, state: State, rng: np.random.Generator) -> State:
         if not self.found:
             return state
         design, members, rollcalls = self.design, state.members.copy(), state.rollcalls.copy()
-        steps, size = design.steps(members), (len(self.found), TRIES)
+        steps, size = design.steps(members), (len(self.found), self.tries)
         lengths = rng.standard_normal(size) * np.where(
             rng.random(size) < _LONG_SHARE, _LONG_STEP, _USUAL_STEP
         )
