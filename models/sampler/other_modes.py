@@ -31,6 +31,7 @@ def likelier_start(
 ) -> State | None:
     """A state at the dissenters' likeliest readings, unless all of ``states`` are there already."""
     found = [one for move in moves.for_few if isinstance(move, Dissenters) for one in move.found]
+    found = [one for one in found if len(one.path.rows)]  # a second reading needs roll calls that follow
     if not found:
         return None
     entries, step = np.array([one.path.entry for one in found]), _STEP * np.array([one.sd for one in found])
