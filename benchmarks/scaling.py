@@ -1,6 +1,6 @@
 """Time and peak memory of a default fit, from a tenth to ten times the votes of the 103rd-113th.
 
-    python benchmarks/scaling.py --plot docs/figures/scaling.png
+    python benchmarks/scaling.py --plot scaling.png
 
 The simulated Houses grow in Congresses and in roll calls a Congress, each by the root of the factor.
 """
